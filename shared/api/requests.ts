@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import { MAX_PARALLEL } from '../limits.ts';
+import { PRIORITIES, REVIEW_TYPES } from '../review/review-types.ts';
+import { REVIEW_STATES } from '../review/transitions.ts';
+
+const Name = z.string().trim().min(1).max(255);
+const Reason = z.string().trim().min(1).max(2000);
+const UploadId = z.string().regex(/^[0-9a-f]{32}$/, 'must be an id from POST /v1/uploads');
+
+export const RepoName = Name.describe('The repository, such as github.com/acme/shop');
+
+export const PatchSource = z.strictObject({ kind: z.literal('patch'), patch: z.string() });
+
+export const UploadSource = z.strictObject({
+  kind: z.literal('upload'),
+  patch: UploadId,
+  /** A `checkout` snapshot points into a git repository on this machine, so only the embedded runtime takes one. */
+  snapshot: z.strictObject({ id: UploadId, format: z.enum(['checkout']) }).optional(),
+});
+export type UploadSource = z.infer<typeof UploadSource>;
+
+export const Source = z.discriminatedUnion('kind', [PatchSource, UploadSource]);
+export type Source = z.infer<typeof Source>;
+
+/** Where the command line found the change, so that `resubmit` can look there again. The service never reads it. */
+export const Origin = z.strictObject({
+  dir: z.string().max(4096),
+  mode: z.enum(['staged', 'unstaged', 'uncommitted', 'branch']),
+  base: Name.optional(),
+  branch: Name.optional(),
+  commit: Name.optional(),
+});
+export type Origin = z.infer<typeof Origin>;
+
+/** On a resubmission, an option that is left out keeps its value. */
+export const ReviewOptions = z.strictObject({
+  maxCost: z.number().positive().max(10_000).optional().describe('The cap for one iteration, in US dollars'),
+  maxFiles: z.int().positive().optional(),
+  parallel: z.int().min(1).max(MAX_PARALLEL).optional(),
+  model: Name.optional(),
+  suggestions: z.boolean().optional().describe('False leaves out low-severity issues'),
+  rulesOnly: z.boolean().optional().describe('Run the checks and call no model'),
+  config: z.string().max(65_536).optional().describe("Settings in YAML, used in place of the base's .winnow.yml"),
+});
+export type ReviewOptions = z.infer<typeof ReviewOptions>;
+
+export const ResubmitRequest = z.strictObject({
+  source: Source.optional(),
+  baseCommit: Name.optional(),
+  headCommit: Name.optional(),
+  origin: Origin.optional(),
+  priority: z.enum(PRIORITIES).optional(),
+  description: z.string().max(10_000).optional(),
+  requestedBy: Name.optional(),
+  ...ReviewOptions.shape,
+});
+export type ResubmitRequest = z.infer<typeof ResubmitRequest>;
+
+export const SubmitRequest = z.strictObject({
+  ...ResubmitRequest.shape,
+  source: Source,
+  repo: RepoName,
+  branch: Name.optional(),
+  pr: z.int().positive().optional(),
+  type: z.enum(REVIEW_TYPES).optional(),
+});
+export type SubmitRequest = z.infer<typeof SubmitRequest>;
+
+export const CancelRequest = z.strictObject({ reason: Reason.optional(), by: Name.optional() });
+export type CancelRequest = z.infer<typeof CancelRequest>;
+
+export const DecisionRequest = z.strictObject({
+  reason: Reason,
+  by: Name.optional(),
+  iteration: z.int().positive().optional().describe('Refuse if the review has moved past this iteration'),
+});
+export type DecisionRequest = z.infer<typeof DecisionRequest>;
+
+export const UploadRequest = z.strictObject({ repo: RepoName, bytes: z.int().nonnegative() });
+
+export const ListQuery = z.object({
+  state: z.enum(REVIEW_STATES).optional(),
+  repo: RepoName.optional(),
+  limit: z.coerce.number().int().min(1).max(100).default(20),
+  cursor: z.string().max(2048).optional(),
+});
+export type ListQuery = z.infer<typeof ListQuery>;

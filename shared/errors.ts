@@ -1,0 +1,27 @@
+import type { ZodError } from 'zod';
+
+/** A failure that the user can act on. Its message names the cause and the fix, and is shown without a stack. */
+export class WinnowError extends Error {
+  override readonly name = 'WinnowError';
+
+  /** @param code A stable snake_case name, reported as `error.code` and in problem bodies. */
+  constructor(
+    readonly code: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}
+
+/** One line that names each wrong field. */
+export function describeInvalid(error: ZodError): string {
+  return error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+    .join('; ');
+}

@@ -1,0 +1,10 @@
+const MEGABYTE = 1024 * 1024;
+
+export const MAX_FILES = 20_000;
+export const MAX_PATCH_BYTES = 100 * MEGABYTE;
+/** A file with more diff than this is listed as unreviewed; the rest of the change is still reviewed. */
+export const MAX_FILE_DIFF_BYTES = 2 * MEGABYTE;
+/** Keeps an execution's history under Step Functions' 25,000 events. */
+export const MAX_UNITS = 1000;
+/** The most that an inline Map state runs at once. */
+export const MAX_PARALLEL = 40;

@@ -1,0 +1,90 @@
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ToolResult {
+  callId: string;
+  text: string;
+  isError: boolean;
+}
+
+export type Turn =
+  | { role: 'user'; text: string; toolResults?: ToolResult[] }
+  /** A reply's `content`, passed back untouched: the service refuses edited thinking. */
+  | { role: 'assistant'; content: unknown };
+
+export interface ModelRequest {
+  model: string;
+  /** The same for every unit of a review, so it is cached. */
+  system: string;
+  turns: Turn[];
+  /** With tools, the conversation so far is cached as well. */
+  tools?: ToolDefinition[];
+  /** Keeps the tools defined but forbids further calls. */
+  mustAnswer?: boolean;
+  /** The JSON Schema of the answer. The caller validates the answer itself. */
+  outputSchema: Record<string, unknown>;
+  effort: 'low' | 'medium' | 'high';
+  maxTokens: number;
+}
+
+export interface TokenUsage {
+  /** Uncached input only. */
+  input: number;
+  cacheWrite: number;
+  cacheRead: number;
+  output: number;
+}
+
+export interface ModelReply {
+  /** `unusable`: the output must be discarded (schema enforcement failed, or a stop reason that we do not know). */
+  stop: 'answered' | 'tool_use' | 'paused' | 'cut_off' | 'refused' | 'too_long' | 'unusable';
+  /** The text blocks joined, without thinking. */
+  text: string;
+  toolCalls: ToolCall[];
+  content: unknown;
+  /** Null when the server reported none, in which case the call counts at its worst case. */
+  usage: TokenUsage | null;
+}
+
+export interface SendOptions {
+  signal: AbortSignal;
+  /** Called when the response begins, from which moment the prompt cache can be read. */
+  onStart?: () => void;
+}
+
+export interface Model {
+  /** One attempt, with no retry of its own. Throws only ModelError. */
+  send(request: ModelRequest, options: SendOptions): Promise<ModelReply>;
+}
+
+export interface ModelFault {
+  /**
+   * `transient`: worth another attempt. `permanent`: this request will not succeed (too large, a spend limit).
+   * `setup`: no request will succeed until the user mends something (a rejected key, an unknown model).
+   */
+  kind: 'transient' | 'permanent' | 'setup';
+  /** True only if the service certainly did not bill the call. */
+  unbilled: boolean;
+  retryAfterMs?: number | undefined;
+}
+
+export class ModelError extends Error {
+  override readonly name = 'ModelError';
+
+  /** @param message For `setup`, sentences naming the cause and the fix; else a short phrase such as "rate limited". */
+  constructor(
+    message: string,
+    readonly fault: ModelFault,
+  ) {
+    super(message);
+  }
+}

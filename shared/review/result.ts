@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import { Issue, SEVERITIES } from './issue.ts';
+
+export const FILE_CLASSES = ['critical', 'important', 'minor', 'noise'] as const;
+export type FileClass = (typeof FILE_CLASSES)[number];
+
+export const DISPOSITIONS = ['reviewed', 'folded', 'formatting', 'generated', 'opaque', 'unreviewed'] as const;
+export type Disposition = (typeof DISPOSITIONS)[number];
+
+export const FileEntry = z.object({
+  path: z.string(),
+  oldPath: z.string().nullable(),
+  class: z.enum(FILE_CLASSES),
+  additions: z.int(),
+  deletions: z.int(),
+  disposition: z.enum(DISPOSITIONS),
+  /** A short phrase, the same for all files with the same cause, so that reports can group by it. */
+  reason: z.string().nullable(),
+});
+export type FileEntry = z.infer<typeof FileEntry>;
+
+export const RepeatedEdit = z.object({
+  before: z.string(),
+  after: z.string(),
+  count: z.int(),
+  files: z.int(),
+  shown: z.int(),
+  leftovers: z.array(z.object({ path: z.string(), line: z.int() })),
+});
+export type RepeatedEdit = z.infer<typeof RepeatedEdit>;
+
+/** A suspicion that was neither confirmed nor ruled out. It is not an issue, but a blocking one prevents approval. */
+export const Unconfirmed = z.object({
+  severity: z.enum(SEVERITIES),
+  path: z.string(),
+  line: z.int(),
+  title: z.string(),
+  reason: z.string(),
+});
+export type Unconfirmed = z.infer<typeof Unconfirmed>;
+
+export const Usage = z.object({
+  /** Cached input included. */
+  inputTokens: z.int(),
+  outputTokens: z.int(),
+  calls: z.int(),
+  /** May have decimals. A call whose outcome is unknown counts at its worst case. */
+  costCents: z.number(),
+  capCents: z.number(),
+  durationMs: z.int(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Assessment = z.enum(['approve', 'request_changes', 'needs_discussion']);
+export type Assessment = z.infer<typeof Assessment>;
+
+/** The part of a result that stays small whatever the size of the change. */
+export const ResultSummary = z.object({
+  assessment: Assessment,
+  summary: z.string(),
+  complete: z.boolean(),
+  /** Files that are `reviewed` or `folded`. All others count as skipped. */
+  filesReviewed: z.int(),
+  filesSkipped: z.int(),
+  linesChanged: z.int(),
+  openIssues: z.int(),
+  /** Null when no model was used. */
+  model: z.string().nullable(),
+  usage: Usage,
+});
+export type ResultSummary = z.infer<typeof ResultSummary>;
+
+export const ResultDetails = z.object({
+  issues: z.array(Issue),
+  unconfirmed: z.array(Unconfirmed),
+  newPatterns: z.array(z.object({ id: z.string(), text: z.string(), domain: z.string() })),
+  principleViolations: z.array(z.object({ issueId: z.string(), principle: z.string(), source: z.string() })),
+  edits: z.array(RepeatedEdit),
+  /** Sentences that the reader should know about how the review was made. */
+  notes: z.array(z.string()),
+  /** Riskiest first. */
+  files: z.array(FileEntry),
+});
+export type ResultDetails = z.infer<typeof ResultDetails>;

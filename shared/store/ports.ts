@@ -1,0 +1,74 @@
+// The three things that differ between a laptop and the cloud. One contract suite runs against both sides of each.
+
+export interface Key {
+  pk: string;
+  sk: string;
+}
+
+/** Other orders in which rows can be listed. In the cloud they may lag a write by a moment. */
+export const INDEX_NAMES = ['recent', 'state', 'repo'] as const;
+export type IndexName = (typeof INDEX_NAMES)[number];
+
+export interface Row extends Key {
+  /** 1 when the row is created, and one more with each write. */
+  version: number;
+  /** Any JSON value of at most MAX_ROW_BYTES. */
+  data: unknown;
+}
+
+export interface RowWrite extends Key {
+  data: unknown;
+  indexes?: Partial<Record<IndexName, Key>>;
+  /** Epoch milliseconds. The row may be removed at any time after this, and reads as usual until it is. */
+  expiresAt?: number;
+}
+
+export interface TableQuery {
+  /** With `index`, `pk` and `prefix` refer to that index's key. */
+  index?: IndexName;
+  pk: string;
+  prefix?: string;
+  descending?: boolean;
+  limit?: number;
+  cursor?: string | undefined;
+}
+
+/** Leaves room for the keys within DynamoDB's 400 KB. */
+export const MAX_ROW_BYTES = 380_000;
+
+export interface Table {
+  /** Always sees the latest write. */
+  get(key: Key): Promise<Row | undefined>;
+  /**
+   * Rows in sort-key order. The cursor is opaque and URL-safe; it is set whenever more rows may follow.
+   * @throws WinnowError `invalid_request` for a cursor that this query did not give.
+   */
+  query(query: TableQuery): Promise<{ rows: Row[]; cursor: string | undefined }>;
+  /** Writes only if the stored version is `ifVersion` (0: no such row). False means that another writer came first. */
+  put(row: RowWrite, ifVersion: number): Promise<boolean>;
+  /** Missing rows are ignored. */
+  delete(keys: readonly Key[]): Promise<void>;
+}
+
+/** Keys are `/`-separated segments of letters, digits, `.`, `_` and `-`. */
+export interface BlobStore {
+  get(key: string): Promise<Uint8Array | undefined>;
+  has(key: string): Promise<boolean>;
+  /** Readers see the old bytes or the new ones, never a part. */
+  put(key: string, bytes: Uint8Array): Promise<void>;
+  /** Removes the blob with this key or, if it ends in `/`, every blob below it. */
+  delete(keyOrFolder: string): Promise<void>;
+}
+
+export interface ExecutionInput {
+  event: 'submit' | 'resubmit' | 'approve' | 'reject' | 'cancel';
+  reviewId: string;
+  iteration: number;
+}
+
+export interface WorkflowStarter {
+  /** Returns once the execution has begun. Starting a name that is running does nothing. */
+  start(name: string, input: ExecutionInput): Promise<void>;
+  /** `ended` includes one that died. `unknown` is one that has not begun, or that ended and was forgotten. */
+  status(name: string): Promise<'running' | 'ended' | 'unknown'>;
+}
