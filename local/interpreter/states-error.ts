@@ -1,0 +1,27 @@
+import { messageOf } from '../../shared/errors.ts';
+
+/** A failure inside the machine, as Retry and Catch see it. */
+export class StatesError extends Error {
+  override readonly name = 'StatesError';
+
+  constructor(
+    readonly error: string,
+    override readonly cause: string,
+  ) {
+    super(`${error}: ${cause}`);
+  }
+
+  /** What Lambda reports when a function throws. */
+  static fromHandler(thrown: unknown): StatesError {
+    const errorType = typeof thrown === 'object' && thrown !== null && 'name' in thrown ? String(thrown.name) : 'Error';
+    return new StatesError(errorType, JSON.stringify({ errorMessage: messageOf(thrown), errorType }));
+  }
+
+  matches(errorEquals: readonly string[]): boolean {
+    if (this.error === 'States.Runtime') return false;
+    if (errorEquals.includes(this.error)) return true;
+    if (this.error === 'States.DataLimitExceeded') return false;
+    if (errorEquals.includes('States.ALL')) return true;
+    return errorEquals.includes('States.TaskFailed') && this.error !== 'States.Timeout';
+  }
+}
