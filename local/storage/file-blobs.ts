@@ -1,0 +1,69 @@
+import { access, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { WinnowError } from '../../shared/errors.ts';
+import { randomId } from '../../shared/hash.ts';
+import type { BlobStore } from '../../shared/store/ports.ts';
+import { codeOf, storageError } from './storage-error.ts';
+
+const SEGMENT = /^(?!\.\.?$)[\w.-]{1,200}$/;
+// No key holds `@`, so `a` and `a/b` can both be blobs, as in S3, and no key names a half-written file.
+const BLOB_SUFFIX = '@blob';
+const PUT_ATTEMPTS = 5;
+
+export function openFileBlobs(dir: string): BlobStore {
+  const pathOf = (key: string): string => {
+    const segments = key.split('/');
+    if (segments.every((segment) => SEGMENT.test(segment))) return join(dir, ...segments);
+    const rule = 'use segments of letters, digits, ".", "_" and "-", joined by "/"';
+    throw new WinnowError('invalid_request', `${JSON.stringify(key)} is not a blob key: ${rule}.`);
+  };
+  const fileOf = (key: string): string => pathOf(key) + BLOB_SUFFIX;
+
+  const ifPresent = async <T>(key: string, read: (file: string) => Promise<T>): Promise<T | undefined> => {
+    try {
+      return await read(fileOf(key));
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return undefined;
+      throw storageError(dir, error);
+    }
+  };
+
+  return {
+    get: (key) => ifPresent(key, (file) => readFile(file)),
+
+    has: async (key) => (await ifPresent(key, (file) => access(file).then(() => true))) ?? false,
+
+    async put(key, bytes) {
+      for (let attempt = 1; ; attempt++) {
+        try {
+          return await writeAtomically(fileOf(key), bytes);
+        } catch (error) {
+          // A delete may take the folder away in mid-write.
+          if (codeOf(error) !== 'ENOENT' || attempt === PUT_ATTEMPTS) throw storageError(dir, error);
+        }
+      }
+    },
+
+    async delete(keyOrFolder) {
+      const path = keyOrFolder.endsWith('/') ? pathOf(keyOrFolder.slice(0, -1)) : fileOf(keyOrFolder);
+      try {
+        await rm(path, { recursive: true, force: true, maxRetries: 3 });
+      } catch (error) {
+        throw storageError(dir, error);
+      }
+    },
+  };
+}
+
+/** Private to the user, since blobs hold source code. */
+async function writeAtomically(file: string, bytes: Uint8Array): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}-${randomId()}`;
+  try {
+    await writeFile(draft, bytes, { flag: 'wx', mode: 0o600 });
+    await rename(draft, file);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,104 @@
+import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'libsql';
+import { WinnowError } from '../../shared/errors.ts';
+import { INDEX_NAMES } from '../../shared/store/ports.ts';
+import { codeOf, isBusy, storageError } from './storage-error.ts';
+
+const SCHEMA_VERSION = 1;
+const BUSY_TIMEOUT_MS = 15_000;
+const MAX_SWEPT_ROWS = 1000;
+
+export const INDEX_COLUMNS: string[] = INDEX_NAMES.flatMap((name) => [`${name}_pk`, `${name}_sk`]);
+
+// SQLite compares TEXT by its UTF-8 bytes, as DynamoDB does. `data` is last so that its size never slows a key's read.
+const SCHEMA = `
+  CREATE TABLE records (
+    pk TEXT NOT NULL, sk TEXT NOT NULL, version INTEGER NOT NULL, expires_at INTEGER,
+    ${INDEX_COLUMNS.map((column) => `${column} TEXT`).join(', ')},
+    data TEXT NOT NULL,
+    PRIMARY KEY (pk, sk)
+  );
+  CREATE INDEX by_expiry ON records (expires_at) WHERE expires_at IS NOT NULL;
+  ${INDEX_NAMES.map(
+    (name) => `CREATE INDEX by_${name} ON records (${name}_pk, ${name}_sk, pk, sk) WHERE ${name}_pk IS NOT NULL;`,
+  ).join('\n')}
+  PRAGMA user_version = ${SCHEMA_VERSION};`;
+
+/** Opens the table's database, creating it if need be. Any number of processes may do so at once. */
+export function openDatabase(file: string): Database.Database {
+  let db: Database.Database | undefined;
+  try {
+    ensurePrivateFile(file);
+    db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    db.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    const version = schemaVersion(db, file);
+    enterWalMode(db);
+    if (version === 0) createSchema(db, file);
+    sweepExpired(db);
+    return db;
+  } catch (error) {
+    db?.close();
+    throw storageError(file, error);
+  }
+}
+
+function ensurePrivateFile(file: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    // An existing file must not be opened here: closing it would drop the locks that SQLite holds in this process.
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    // SQLite would open it read-only, and fail at the first write.
+    accessSync(file, constants.R_OK | constants.W_OK);
+  }
+}
+
+function schemaVersion(db: Database.Database, file: string): number {
+  const [version] = db.prepare('PRAGMA user_version').pluck().all() as [number];
+  if (version <= SCHEMA_VERSION) return version;
+  throw new WinnowError(
+    'storage_too_new',
+    `${file} was written by a newer Winnow (format ${version}; this one reads ${SCHEMA_VERSION}). ` +
+      'Upgrade Winnow, or set WINNOW_HOME to another folder.',
+  );
+}
+
+/** When two processes switch a new file at once, SQLite fails one without waiting, to avoid a deadlock. */
+function enterWalMode(db: Database.Database): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      db.exec('PRAGMA journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 10);
+    }
+  }
+}
+
+function createSchema(db: Database.Database, file: string): void {
+  inTransaction(db, () => {
+    // Another process may have come first while this one waited for the lock.
+    if (schemaVersion(db, file) === 0) db.exec(SCHEMA);
+  });
+}
+
+function sweepExpired(db: Database.Database): void {
+  const expired = `SELECT rowid FROM records WHERE expires_at < ${Date.now()} LIMIT ${MAX_SWEPT_ROWS}`;
+  // Looking first spares most openings the write lock.
+  if (db.prepare(expired).all().length > 0) db.exec(`DELETE FROM records WHERE rowid IN (${expired})`);
+}
+
+/** libsql's own helper hides the cause when SQLite has rolled back by itself, as it does on a full disk. */
+export function inTransaction(db: Database.Database, work: () => void): void {
+  db.exec('BEGIN IMMEDIATE');
+  try {
+    work();
+    db.exec('COMMIT');
+  } finally {
+    if (db.inTransaction) db.exec('ROLLBACK');
+  }
+}

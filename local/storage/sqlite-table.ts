@@ -1,0 +1,121 @@
+import type Database from 'libsql';
+import { WinnowError } from '../../shared/errors.ts';
+import { INDEX_NAMES, type Key, MAX_ROW_BYTES, type Row, type RowWrite, type Table } from '../../shared/store/ports.ts';
+import { INDEX_COLUMNS, inTransaction, openDatabase } from './sqlite-database.ts';
+import { encodeCursor, type Position, selectRows } from './sqlite-query.ts';
+import { storageError } from './storage-error.ts';
+
+type StoredRow = Key & { version: number; data: string };
+
+const MAX_PAGE_ROWS = 1000;
+// DynamoDB's limits, so that a key which would fail in the cloud fails here too.
+const MAX_KEY_BYTES = { pk: 2048, sk: 1024 };
+
+const WRITTEN_COLUMNS = ['version', 'expires_at', ...INDEX_COLUMNS, 'data'];
+const GET = 'SELECT pk, sk, version, data FROM records WHERE pk = ? AND sk = ?';
+const INSERT = `INSERT INTO records (${WRITTEN_COLUMNS.join(', ')}, pk, sk)
+  VALUES (${WRITTEN_COLUMNS.map(() => '?').join(', ')}, ?, ?) ON CONFLICT DO NOTHING`;
+const UPDATE = `UPDATE records SET ${WRITTEN_COLUMNS.map((column) => `${column} = ?`).join(', ')}
+  WHERE pk = ? AND sk = ? AND version = ?`;
+const DELETE = 'DELETE FROM records WHERE pk = ? AND sk = ?';
+
+export function openSqliteTable(file: string): Table & { close(): void } {
+  const db = openDatabase(file);
+  const statements = new Map<string, Database.Statement>();
+  let hasDeleted = false;
+
+  const prepared = (sql: string): Database.Statement => {
+    const statement = statements.get(sql) ?? db.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
+
+  const guarded = async <T>(work: () => T): Promise<T> => {
+    // libsql aborts the process when a closed database is used.
+    if (!db.open) throw new Error(`The table in ${file} is closed.`);
+    try {
+      return work();
+    } catch (error) {
+      // A statement that failed is not reset, and may fail again for that reason alone.
+      statements.clear();
+      throw storageError(file, error);
+    }
+  };
+
+  return {
+    async get({ pk, sk }) {
+      const [stored] = await guarded(() => prepared(GET).all([pk, sk]) as StoredRow[]);
+      return stored && toRow(stored);
+    },
+
+    async query(query) {
+      const limit = Math.min(query.limit ?? MAX_PAGE_ROWS, MAX_PAGE_ROWS);
+      if (!Number.isInteger(limit) || limit < 1) {
+        throw new WinnowError('invalid_request', `The limit must be a whole number of 1 or more, not ${limit}.`);
+      }
+      const { sql, values } = selectRows(query, limit + 1);
+      const found = await guarded(() => prepared(sql).all(values) as (StoredRow & Position)[]);
+      const last = found.length > limit ? found[limit - 1] : undefined;
+      return { rows: found.slice(0, limit).map(toRow), cursor: last && encodeCursor(query, last) };
+    },
+
+    async put(row, ifVersion) {
+      const values = [...writtenValues(row, ifVersion + 1), row.pk, row.sk];
+      const { changes } = await guarded(() =>
+        ifVersion === 0 ? prepared(INSERT).run(values) : prepared(UPDATE).run([...values, ifVersion]),
+      );
+      return changes === 1;
+    },
+
+    async delete(keys) {
+      if (keys.length === 0) return;
+      hasDeleted = true;
+      await guarded(() =>
+        inTransaction(db, () => {
+          for (const { pk, sk } of keys) prepared(DELETE).run([pk, sk]);
+        }),
+      );
+    },
+
+    close() {
+      if (!db.open) return;
+      statements.clear();
+      try {
+        // secure_delete clears the main file only: deleted text stays in the log until that is emptied.
+        if (hasDeleted) db.exec('PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)');
+      } catch (error) {
+        throw storageError(file, error);
+      } finally {
+        db.close();
+      }
+    },
+  };
+}
+
+function toRow({ pk, sk, version, data }: StoredRow): Row {
+  return { pk, sk, version, data: JSON.parse(data) };
+}
+
+function writtenValues(row: RowWrite, version: number): (string | number | null)[] {
+  const data = JSON.stringify(row.data) ?? 'null';
+  const bytes = Buffer.byteLength(data);
+  if (bytes > MAX_ROW_BYTES) {
+    const record = `${row.pk} ${row.sk}`;
+    throw new WinnowError('too_large', `The record ${record} is ${bytes} bytes, and the limit is ${MAX_ROW_BYTES}.`);
+  }
+  const indexKeys = INDEX_NAMES.map((name) => row.indexes?.[name]);
+  for (const key of [row, ...indexKeys]) {
+    if (key) checkKey(key);
+  }
+  return [version, row.expiresAt ?? null, ...indexKeys.flatMap((key) => [key?.pk ?? null, key?.sk ?? null]), data];
+}
+
+function checkKey(key: Key): void {
+  for (const part of ['pk', 'sk'] as const) {
+    const bytes = Buffer.byteLength(key[part]);
+    if (bytes === 0 || bytes > MAX_KEY_BYTES[part]) {
+      const message = `A record's key must be 1 to ${MAX_KEY_BYTES[part]} bytes long, and this one is ${bytes}.`;
+      throw new WinnowError('invalid_request', message);
+    }
+  }
+}
