@@ -1,0 +1,64 @@
+import type { Disposition, FileEntry } from '../review/result.ts';
+import { count } from './wording.ts';
+
+export interface SkippedGroup {
+  disposition: Disposition;
+  /** Such as "12 generated files (lock file)". */
+  label: string;
+  /** The riskiest few. */
+  paths: string[];
+  /** How many more the group holds. */
+  more: number;
+}
+
+/** What needs a person's attention comes first. */
+const SKIPPED: Disposition[] = ['unreviewed', 'generated', 'formatting', 'opaque'];
+
+function readFiles(files: FileEntry[]): FileEntry[] {
+  return files.filter(({ disposition }) => !SKIPPED.includes(disposition));
+}
+
+export function describeRead(files: FileEntry[]): string {
+  const read = readFiles(files);
+  const folded = read.filter(({ disposition }) => disposition === 'folded').length;
+  const lines = (entries: FileEntry[]): number =>
+    entries.reduce((sum, file) => sum + file.additions + file.deletions, 0);
+  const share = (part: number, whole: number, noun: string): string =>
+    part === whole ? count(whole, noun) : `${part.toLocaleString('en-US')} of ${count(whole, noun)}`;
+  const through = folded > 0 ? ` (${folded.toLocaleString('en-US')} through repeated edits)` : '';
+  return `${share(read.length, files.length, 'file')}${through}, ${share(lines(read), lines(files), 'changed line')}`;
+}
+
+export function groupSkipped(files: FileEntry[], pathsShown: number): SkippedGroup[] {
+  return SKIPPED.flatMap((disposition) => {
+    const byReason = new Map<string | null, string[]>();
+    for (const file of files) {
+      if (file.disposition !== disposition) continue;
+      const paths = byReason.get(file.reason) ?? [];
+      paths.push(file.path);
+      byReason.set(file.reason, paths);
+    }
+    return [...byReason].map(([reason, paths]) => ({
+      disposition,
+      label: count(paths.length, `${disposition} file`) + (reason ? ` (${reason})` : ''),
+      paths: paths.slice(0, pathsShown),
+      more: Math.max(0, paths.length - pathsShown),
+    }));
+  });
+}
+
+export function listPaths({ paths, more }: SkippedGroup, show: (path: string) => string): string {
+  return paths.map(show).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en-US')} more` : '');
+}
+
+export const PLAN_COLUMNS = ['Class', 'Lines', 'File'];
+const PLAN_ROWS = 20;
+
+/** The first files that a review would read, and a line that counts the rest. */
+export function planOf(files: FileEntry[]): { rows: string[][]; more: string | null } {
+  const read = readFiles(files);
+  return {
+    rows: read.slice(0, PLAN_ROWS).map((file) => [file.class, `+${file.additions} -${file.deletions}`, file.path]),
+    more: read.length > PLAN_ROWS ? `and ${count(read.length - PLAN_ROWS, 'more file')}` : null,
+  };
+}

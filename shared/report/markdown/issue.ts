@@ -1,0 +1,37 @@
+import type { ExcerptLine, Fix, Issue } from '../../review/issue.ts';
+import { sections } from '../reporter.ts';
+import { describeFix, excerptText, joinFacts, locationOf, SIGNS } from '../wording.ts';
+import { code, codeBlock, prose, proseLine } from './escape.ts';
+
+export function renderIssue(issue: Issue): string {
+  return sections(
+    `### ${proseLine(issue.title)}`,
+    joinFacts(
+      `**${issue.severity}**`,
+      code(locationOf(issue)),
+      issue.side === 'old' && 'removed code',
+      issue.symbol && `in ${code(issue.symbol)}`,
+      issue.source === 'check' ? `${issue.category} check` : issue.category,
+      code(issue.id),
+    ),
+    issue.excerpt.length > 0 && renderExcerpt(issue.excerpt),
+    prose(issue.body),
+    issue.fix && renderFix(issue.fix),
+  );
+}
+
+export function renderBrief(label: string, title: string, location: string): string {
+  return `- **${label}** ${proseLine(title)} · ${code(location)}`;
+}
+
+function renderExcerpt(excerpt: ExcerptLine[]): string {
+  const digits = String(Math.max(...excerpt.map(({ line }) => line))).length;
+  const rows = excerpt.map((row) =>
+    `${SIGNS[row.kind]} ${String(row.line).padStart(digits)} ${row.marked ? '>' : ' '} ${excerptText(row)}`.trimEnd(),
+  );
+  return codeBlock(rows.join('\n'), 'diff');
+}
+
+function renderFix(fix: Fix): string {
+  return sections(describeFix(fix), fix.replacement !== '' && codeBlock(fix.replacement.replace(/\r?\n$/, '')));
+}

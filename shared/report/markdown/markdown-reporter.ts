@@ -1,0 +1,118 @@
+import type { Iteration, Quote, Result, Review, ReviewPage } from '../../api/responses.ts';
+import type { Issue } from '../../review/issue.ts';
+import type { FileEntry, RepeatedEdit } from '../../review/result.ts';
+import { describeRead, groupSkipped, listPaths, PLAN_COLUMNS, planOf } from '../coverage.ts';
+import { nextSteps } from '../next-steps.ts';
+import { lines, type Reporter, sections } from '../reporter.ts';
+import {
+  closedIssues,
+  describeDecision,
+  groupBySeverity,
+  openIssues,
+  tally,
+  VERDICT_LABELS,
+  verdictOf,
+} from '../verdict.ts';
+import * as wording from '../wording.ts';
+import { code, literal, prose, proseLine, table } from './escape.ts';
+import { renderBrief, renderIssue } from './issue.ts';
+
+const PATHS_SHOWN = 10;
+
+export function markdownReporter(now: () => Date): Reporter {
+  return {
+    review: (review) => renderReview(review, openIssues(review.result?.issues ?? []).map(renderIssue)),
+    status: (review, iterations) => renderStatus(review, iterations, now()),
+    list: (page) => renderList(page, now()),
+    issues: renderIssues,
+    quote: renderQuote,
+    notice: prose,
+  };
+}
+
+function renderReview(review: Review, body: string[]): string {
+  const { result, progress, error } = review;
+  const detail = progress ? wording.describeProgress(progress) : tally(review);
+  return sections(
+    `## ${VERDICT_LABELS[verdictOf(review)]}${detail && `: ${literal(detail)}`}`,
+    literal(wording.identityOf(review)),
+    ...[error?.message, describeDecision(review), result?.summary].map((paragraph) => paragraph && prose(paragraph)),
+    ...body,
+    result && renderClosed(result.issues),
+    result && renderAccount(result),
+    lines(...nextSteps(review).map(({ advice, command }) => `${literal(advice)}: ${code(command)}  `)).trimEnd(),
+  );
+}
+
+function renderStatus(review: Review, iterations: Iteration[], now: Date): string {
+  const open = openIssues(review.result?.issues ?? []);
+  return renderReview(review, [
+    table(
+      wording.ITERATION_COLUMNS,
+      iterations.map((iteration) => wording.iterationCells(iteration, now)),
+    ),
+    titled(
+      'Open issues',
+      open.map((issue) => renderBrief(issue.severity, issue.title, wording.locationOf(issue))),
+    ),
+  ]);
+}
+
+function renderAccount({ unconfirmed, notes, files, edits, usage, model }: Result): string {
+  const suspicions = unconfirmed.map(({ severity, title, reason, path, line }) =>
+    renderBrief(severity, `${title} (${reason})`, `${path}:${line}`),
+  );
+  return sections(
+    titled('Suspected, but not confirmed', suspicions),
+    titled('Coverage and cost', [
+      ...ledger('Read', files, edits, notes),
+      `- **Billed** ${literal(wording.joinFacts(...wording.describeBill(usage, model)))}`,
+    ]),
+  );
+}
+
+function ledger(readLabel: string, files: FileEntry[], edits: RepeatedEdit[], notes: string[]): string[] {
+  return [
+    ...notes.map((note) => `- **Note** ${proseLine(note)}`),
+    `- **${readLabel}** ${describeRead(files)}`,
+    ...edits.map((edit) => `- **Folded** ${literal(wording.describeEdit(edit))}`),
+    ...groupSkipped(files, PATHS_SHOWN).map(
+      (group) => `- **Skipped** ${literal(group.label)}: ${listPaths(group, code)}`,
+    ),
+  ];
+}
+
+function renderIssues(issues: Issue[]): string {
+  const groups = groupBySeverity(openIssues(issues)).map((group) =>
+    sections(`## ${group.severity.toUpperCase()} (${group.issues.length})`, ...group.issues.map(renderIssue)),
+  );
+  return sections(sections(...groups) || 'No open issues.', renderClosed(issues));
+}
+
+function renderClosed(issues: Issue[]): string {
+  const closed = closedIssues(issues).map((issue) => renderBrief(issue.status, issue.title, wording.locationOf(issue)));
+  return titled('No longer open', closed);
+}
+
+function renderList({ reviews, cursor }: ReviewPage, now: Date): string {
+  if (reviews.length === 0) return wording.NO_REVIEWS;
+  const rows = reviews.map((review) => wording.reviewCells(review, now));
+  return sections(table(wording.REVIEW_COLUMNS, rows), cursor && wording.MORE_REVIEWS);
+}
+
+function renderQuote(quote: Quote): string {
+  const { rows, more } = planOf(quote.files);
+  return sections(
+    '## Dry run: no model was called',
+    rows.length > 0 && table(PLAN_COLUMNS, rows),
+    more,
+    lines(
+      ...ledger('To read', quote.files, quote.edits, quote.notes),
+      `- **Quote** ${literal(wording.describeEstimate(quote))}`,
+    ),
+  );
+}
+
+function titled(title: string, items: string[]): string {
+  return items.length > 0 ? `### ${title}\n\n${items.join('\n')}` : '';
+}

@@ -1,0 +1,49 @@
+import type { Review } from '../api/responses.ts';
+import { verdictOf } from './verdict.ts';
+
+export interface Step {
+  advice: string;
+  command: string;
+}
+
+export function nextSteps(review: Review): Step[] {
+  const command = (name: string, flags = ''): string => `winnow review ${name} ${review.id} ${flags}`.trimEnd();
+  switch (verdictOf(review)) {
+    case 'running':
+      return [{ advice: 'Follow it', command: command('status', '--wait') }];
+    case 'cancelled':
+    case 'failed':
+      return [{ advice: 'Run it again', command: command('resubmit') }];
+    case 'changes_requested':
+      return [{ advice: howToFix(review), command: command('resubmit', review.origin ? '' : '--patch FILE') }];
+    case 'needs_discussion':
+      return [
+        ...finishReading(review, command),
+        { advice: 'Decide for yourself', command: command('approve', '--reason "..."') },
+      ];
+    case 'approved':
+    case 'rejected':
+      return [];
+  }
+}
+
+/** A resubmission looks where the change was found, so the fix has to be put there. */
+function howToFix({ origin }: Review): string {
+  if (origin?.mode === 'staged') return 'Fix and stage, then run';
+  return origin?.mode === 'branch' ? 'Fix and commit, then run' : 'Fix, then run';
+}
+
+function finishReading({ result }: Review, command: (name: string, flags?: string) => string): Step[] {
+  if (!result) return [];
+  const reasons = [...result.files.filter(({ disposition }) => disposition === 'unreviewed'), ...result.unconfirmed];
+  const isCause = (pattern: RegExp): boolean => reasons.some(({ reason }) => pattern.test(reason ?? ''));
+  if (isCause(/\bcap\b/)) {
+    const doubled = (Math.ceil(result.usage.capCents * 2) / 100).toFixed(2);
+    return [{ advice: 'Read on with a higher cap', command: command('resubmit', `--max-cost ${doubled}`) }];
+  }
+  if (isCause(/rules.only/)) {
+    return [{ advice: 'Have a model read it', command: command('resubmit', '--no-rules-only') }];
+  }
+  if (isCause(/no model/)) return [{ advice: 'Set ANTHROPIC_API_KEY, then run', command: command('resubmit') }];
+  return [{ advice: 'Try the rest again', command: command('resubmit') }];
+}

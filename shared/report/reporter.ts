@@ -1,0 +1,22 @@
+import type { Iteration, Quote, Review, ReviewPage } from '../api/responses.ts';
+import type { Issue } from '../review/issue.ts';
+
+/** One output format. Each method returns a whole document, without a final line break. */
+export interface Reporter {
+  review(review: Review): string;
+  status(review: Review, iterations: Iteration[]): string;
+  list(page: ReviewPage): string;
+  issues(issues: Issue[]): string;
+  quote(quote: Quote): string;
+  /** An outcome that one message tells a person, and `data` tells a program. */
+  notice(message: string, data: object): string;
+}
+
+/** Joins the parts of a document with blank lines, leaving out those that are absent. */
+export function sections(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function lines(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n');
+}

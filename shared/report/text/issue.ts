@@ -1,0 +1,61 @@
+import type { ExcerptLine, Fix, Issue, Severity } from '../../review/issue.ts';
+import { printableLine } from '../printable.ts';
+import { lines, sections } from '../reporter.ts';
+import { describeFix, excerptText, joinFacts, locationOf, SIGNS } from '../wording.ts';
+import type { Paint, Screen } from './screen.ts';
+
+export function severityPaint({ colors }: Screen, severity: Severity): Paint {
+  const color = { critical: colors.red, high: colors.red, medium: colors.yellow, low: colors.cyan }[severity];
+  return (text) => colors.bold(color(text));
+}
+
+export function renderIssue(screen: Screen, issue: Issue): string {
+  const { bold, dim, cyan } = screen.colors;
+  const facts = joinFacts(
+    issue.side === 'old' && 'removed code',
+    issue.symbol && `in ${issue.symbol}`,
+    issue.source === 'check' ? `${issue.category} check` : issue.category,
+    issue.id,
+  );
+  const digits = String(Math.max(issue.fix?.endLine ?? 0, ...issue.excerpt.map(({ line }) => line))).length;
+  return sections(
+    lines(
+      screen.wrap(bold(printableLine(issue.title)), `${severityPaint(screen, issue.severity)(issue.severity)}  `),
+      screen.wrap(`${cyan(printableLine(locationOf(issue)))}  ${dim(printableLine(facts))}`, '  '),
+    ),
+    issue.excerpt.map((line) => renderExcerptLine(screen, line, digits)).join('\n'),
+    issue.body.trim() && screen.prose(issue.body, '  '),
+    issue.fix && renderFix(screen, issue.fix, digits),
+  );
+}
+
+/** One line for an issue or a suspicion, under a label such as its severity or status. */
+export function renderBrief(screen: Screen, label: string, paint: Paint, title: string, location: string): string {
+  const text = `${printableLine(title)}  ${screen.colors.cyan(printableLine(location))}`;
+  return screen.wrap(text, `  ${paint(label.padEnd(9))} `);
+}
+
+function renderExcerptLine(screen: Screen, row: ExcerptLine, digits: number): string {
+  const { kind, line, marked } = row;
+  const { dim, green, red, bold } = screen.colors;
+  const color = { added: green, removed: red, context: String }[kind];
+  const gutter = `${marked ? bold('>') : ' '} ${dim(String(line).padStart(digits))} ${color(SIGNS[kind])}`;
+  return renderCode(screen, gutter, digits, excerptText(row), marked ? String : dim);
+}
+
+function renderFix(screen: Screen, fix: Fix, digits: number): string {
+  const replacement = fix.replacement === '' ? [] : fix.replacement.replace(/\r?\n$/, '').split(/\r?\n/);
+  const { green } = screen.colors;
+  return lines(
+    screen.wrap(describeFix(fix), '  '),
+    ...replacement.map((code) => renderCode(screen, ' '.repeat(digits + 4), digits, code, green)),
+  );
+}
+
+function renderCode(screen: Screen, gutter: string, digits: number, code: string, paint: Paint): string {
+  const bar = screen.colors.dim('│');
+  return screen
+    .rows(printableLine(code.replaceAll('\t', '    ')), digits + 9)
+    .map((row, index) => `  ${index === 0 ? gutter : ' '.repeat(digits + 4)} ${bar}${row && ` ${paint(row)}`}`)
+    .join('\n');
+}

@@ -1,0 +1,45 @@
+import type { FileEntry, RepeatedEdit } from '../../review/result.ts';
+import { groupSkipped, listPaths } from '../coverage.ts';
+import type { Step } from '../next-steps.ts';
+import { printableLine } from '../printable.ts';
+import { lines } from '../reporter.ts';
+import { describeEdit } from '../wording.ts';
+import type { Screen } from './screen.ts';
+
+const LABEL_WIDTH = 9;
+const PATHS_SHOWN = 5;
+
+/** Entries that are already printable, one under another beside a label. */
+export function labelled(screen: Screen, label: string, entries: string[]): string {
+  return entries
+    .map((entry, index) => screen.wrap(entry, screen.colors.bold((index === 0 ? label : '').padEnd(LABEL_WIDTH))))
+    .join('\n');
+}
+
+/** Accounts for the files that no model read line by line. */
+export function renderSkipped(screen: Screen, files: FileEntry[], edits: RepeatedEdit[]): string {
+  const { yellow, dim } = screen.colors;
+  const groups = groupSkipped(files, PATHS_SHOWN).map((group) => {
+    const label = printableLine(group.label);
+    return `${group.disposition === 'unreviewed' ? yellow(label) : label}: ${dim(listPaths(group, printableLine))}`;
+  });
+  return lines(
+    labelled(screen, 'Folded', edits.map(describeEdit).map(printableLine)),
+    labelled(screen, 'Skipped', groups),
+  );
+}
+
+export function renderNotes(screen: Screen, notes: string[]): string {
+  return labelled(screen, notes.length === 1 ? 'Note' : 'Notes', notes.map(printableLine));
+}
+
+/** A command is never wrapped, so that it can be copied. */
+export function renderSteps(screen: Screen, label: string, steps: Step[]): string {
+  const rendered = steps.map(({ advice, command }, index) => {
+    const lead = labelled(screen, index === 0 ? label : '', [`${printableLine(advice)}:`]);
+    const fits = LABEL_WIDTH + advice.length + command.length + 2 <= screen.width;
+    const gap = fits ? ' ' : `\n${' '.repeat(LABEL_WIDTH + command.length + 2 <= screen.width ? LABEL_WIDTH + 2 : 0)}`;
+    return lead + gap + screen.colors.cyan(printableLine(command));
+  });
+  return lines(...rendered);
+}

@@ -1,0 +1,103 @@
+import type { Iteration, Result, Review } from '../../api/responses.ts';
+import type { Issue } from '../../review/issue.ts';
+import { describeRead } from '../coverage.ts';
+import { nextSteps } from '../next-steps.ts';
+import { printableLine } from '../printable.ts';
+import { lines, sections } from '../reporter.ts';
+import {
+  closedIssues,
+  describeDecision,
+  openIssues,
+  tally,
+  VERDICT_LABELS,
+  type Verdict,
+  verdictOf,
+} from '../verdict.ts';
+import {
+  describeBill,
+  describeProgress,
+  ITERATION_COLUMNS,
+  identityOf,
+  iterationCells,
+  locationOf,
+} from '../wording.ts';
+import { renderBrief, renderIssue, severityPaint } from './issue.ts';
+import { labelled, renderNotes, renderSkipped, renderSteps } from './ledger.ts';
+import type { Paint, Screen } from './screen.ts';
+
+export function renderReview(screen: Screen, review: Review): string {
+  const { result } = review;
+  const issues = result?.issues ?? [];
+  return sections(
+    renderHeading(screen, review),
+    ...openIssues(issues).map((issue) => renderIssue(screen, issue)),
+    renderClosed(screen, issues),
+    result && renderUnconfirmed(screen, result),
+    result && renderLedger(screen, result),
+    renderSteps(screen, 'Next', nextSteps(review)),
+  );
+}
+
+export function renderStatus(screen: Screen, review: Review, iterations: Iteration[], now: Date): string {
+  const { result } = review;
+  const open = openIssues(result?.issues ?? []).map((issue) =>
+    renderBrief(screen, issue.severity, severityPaint(screen, issue.severity), issue.title, locationOf(issue)),
+  );
+  return sections(
+    renderHeading(screen, review),
+    screen.table(
+      ITERATION_COLUMNS,
+      iterations.map((iteration) => iterationCells(iteration, now)),
+    ),
+    titled(screen, 'Open issues', open),
+    result && renderUnconfirmed(screen, result),
+    result && renderLedger(screen, result),
+    renderSteps(screen, 'Next', nextSteps(review)),
+  );
+}
+
+export function renderClosed(screen: Screen, issues: Issue[]): string {
+  const { green, dim } = screen.colors;
+  const closed = closedIssues(issues).map((issue) =>
+    renderBrief(screen, issue.status, issue.status === 'fixed' ? green : dim, issue.title, locationOf(issue)),
+  );
+  return titled(screen, 'No longer open', closed);
+}
+
+function verdictPaint({ colors }: Screen, verdict: Verdict): Paint {
+  if (verdict === 'approved') return colors.green;
+  if (verdict === 'running') return colors.cyan;
+  return verdict === 'needs_discussion' || verdict === 'cancelled' ? colors.yellow : colors.red;
+}
+
+function renderHeading(screen: Screen, review: Review): string {
+  const { bold, dim } = screen.colors;
+  const verdict = verdictOf(review);
+  const detail = review.progress ? describeProgress(review.progress) : tally(review);
+  const label = bold(verdictPaint(screen, verdict)(VERDICT_LABELS[verdict]));
+  const paragraphs = [review.error?.message, describeDecision(review), review.result?.summary];
+  return sections(
+    lines(screen.wrap(detail ? `${label}  ${detail}` : label), screen.wrap(dim(printableLine(identityOf(review))))),
+    ...paragraphs.map((paragraph) => paragraph && screen.prose(paragraph)),
+  );
+}
+
+function renderUnconfirmed(screen: Screen, { unconfirmed }: Result): string {
+  const suspicions = unconfirmed.map(({ severity, title, reason, path, line }) =>
+    renderBrief(screen, severity, severityPaint(screen, severity), `${title} (${reason})`, `${path}:${line}`),
+  );
+  return titled(screen, 'Suspected, but not confirmed', suspicions);
+}
+
+function renderLedger(screen: Screen, { notes, files, edits, usage, model }: Result): string {
+  return lines(
+    renderNotes(screen, notes),
+    labelled(screen, 'Read', [describeRead(files)]),
+    renderSkipped(screen, files, edits),
+    labelled(screen, 'Billed', describeBill(usage, model).map(printableLine)),
+  );
+}
+
+function titled(screen: Screen, title: string, entries: string[]): string {
+  return entries.length > 0 ? [screen.colors.bold(title), ...entries].join('\n') : '';
+}

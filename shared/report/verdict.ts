@@ -1,0 +1,64 @@
+import type { Review, ReviewSummary } from '../api/responses.ts';
+import { bySeverity, type Issue, isBlocking, SEVERITIES, type Severity } from '../review/issue.ts';
+import { isActive } from '../review/transitions.ts';
+import { count } from './wording.ts';
+
+export type Verdict =
+  'running' | 'approved' | 'changes_requested' | 'needs_discussion' | 'rejected' | 'cancelled' | 'failed';
+
+export const VERDICT_LABELS: Record<Verdict, string> = {
+  running: 'In progress',
+  approved: 'Approved',
+  changes_requested: 'Changes requested',
+  needs_discussion: 'Needs discussion',
+  rejected: 'Rejected',
+  cancelled: 'Cancelled',
+  failed: 'Could not finish',
+};
+
+/** The state comes before the assessment, since a person's decision overrules the reviewer's. */
+export function verdictOf({ state, error, result }: ReviewSummary): Verdict {
+  if (isActive(state)) return 'running';
+  if (state === 'approved' || state === 'rejected') return state;
+  if (state === 'cancelled') return error ? 'failed' : 'cancelled';
+  return result?.assessment === 'needs_discussion' ? 'needs_discussion' : 'changes_requested';
+}
+
+export function describeDecision({ decision }: ReviewSummary): string | null {
+  if (!decision) return null;
+  const verb = { approve: 'Approved', reject: 'Rejected', cancel: 'Cancelled' }[decision.action];
+  return `${verb} by ${decision.by ?? 'a person'}${decision.reason ? `: ${decision.reason}` : '.'}`;
+}
+
+export function openIssues(issues: Issue[]): Issue[] {
+  return issues.filter(({ status }) => status === 'open').sort(bySeverity);
+}
+
+export function closedIssues(issues: Issue[]): Issue[] {
+  return issues.filter(({ status }) => status !== 'open').sort(bySeverity);
+}
+
+export function groupBySeverity(issues: Issue[]): { severity: Severity; issues: Issue[] }[] {
+  return SEVERITIES.map((severity) => ({
+    severity,
+    issues: issues.filter((issue) => issue.severity === severity),
+  })).filter((group) => group.issues.length > 0);
+}
+
+/** Such as "2 blocking issues, 1 warning, 3 unreviewed files". */
+export function tally({ result }: Review): string {
+  if (!result) return '';
+  const open = openIssues(result.issues);
+  const fixed = result.issues.filter(({ status }) => status === 'fixed').length;
+  const unread = result.files.filter(({ disposition }) => disposition === 'unreviewed').length;
+  const counts: [number, string][] = [
+    [open.filter(isBlocking).length, 'blocking issue'],
+    [open.filter(({ severity }) => severity === 'medium').length, 'warning'],
+    [open.filter(({ severity }) => severity === 'low').length, 'suggestion'],
+    [result.unconfirmed.length, 'unconfirmed suspicion'],
+    [fixed, 'fixed issue'],
+    [unread, 'unreviewed file'],
+  ];
+  const parts = counts.filter(([amount]) => amount > 0).map(([amount, noun]) => count(amount, noun));
+  return parts.join(', ') || 'no open issues';
+}
