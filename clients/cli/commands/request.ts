@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import { SubmitRequest } from '../../../shared/api/requests.ts';
+import { collectChange } from '../../checkout/collect-change.ts';
+import { identifyRepository } from '../../checkout/identify-repository.ts';
+import { type LocalChange, patchChange, reportEmpty, uploadChange } from '../change.ts';
+import { withClient } from '../connect.ts';
+import { EXIT } from '../exit-status.ts';
+import type { RequestFlags } from '../flags.ts';
+import { reporterFor } from '../reporter.ts';
+import { checkFlags, reviewOptions } from '../review-options.ts';
+import { runReview } from '../run-review.ts';
+import { printResult } from '../streams.ts';
+
+const PATCHES_WITHOUT_A_REPOSITORY = 'local/patches';
+
+const ReviewKey = SubmitRequest.pick({ repo: true, branch: true, pr: true, type: true });
+
+export async function request(flags: RequestFlags): Promise<number> {
+  const options = await reviewOptions(flags);
+  const change = await findChange(flags);
+  if (change.patch.length === 0) return reportEmpty(change, flags.format);
+  const { pr, type } = flags;
+  const key = checkFlags(ReviewKey, { repo: change.repo, branch: change.branch ?? undefined, pr, type });
+
+  return withClient(
+    async (client) => {
+      const body = { ...options, ...key, ...(await uploadChange(client, change)) };
+      if (!flags.dryRun) {
+        return (await runReview(client, { label: change.label, send: () => client.submit(body) }, flags)).status;
+      }
+      printResult(reporterFor(flags.format).quote(await client.quote(body)));
+      return EXIT.ok;
+    },
+    { detach: !flags.wait },
+  );
+}
+
+async function findChange({ repo, patch, mode, base, branch, commit, remoteUrl }: RequestFlags): Promise<LocalChange> {
+  const dir = resolve(repo ?? '.');
+  if (patch === undefined) return collectChange({ dir, mode, base, branch, commit, remoteUrl });
+  const name = (await identifyRepository(dir, remoteUrl)) ?? PATCHES_WITHOUT_A_REPOSITORY;
+  return { ...(await patchChange(patch, name)), branch };
+}

@@ -1,0 +1,18 @@
+import { WinnowClient } from '../../shared/api/client.ts';
+
+/**
+ * Runs `use` with a client of the API. This is the one place that decides where the API is.
+ * @param options.detach Reviews carry on in another process, so that this one need not wait for them.
+ */
+export async function withClient<T>(
+  use: (client: WinnowClient) => Promise<T>,
+  { detach = false }: { detach?: boolean } = {},
+): Promise<T> {
+  const { openRuntime } = await import('../../local/runtime.ts');
+  const runtime = openRuntime({ env: process.env, detach });
+  try {
+    return await use(new WinnowClient({ baseUrl: 'http://embedded', fetch: runtime.fetch }));
+  } finally {
+    await runtime.close();
+  }
+}

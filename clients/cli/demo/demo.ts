@@ -1,0 +1,51 @@
+import type { Review } from '../../../shared/api/responses.ts';
+import type { Step } from '../../../shared/report/next-steps.ts';
+import { renderSteps } from '../../../shared/report/text/ledger.ts';
+import { Screen } from '../../../shared/report/text/screen.ts';
+import { collectChange } from '../../checkout/collect-change.ts';
+import { uploadChange } from '../change.ts';
+import { withClient } from '../connect.ts';
+import { EXIT } from '../exit-status.ts';
+import type { GlobalFlags } from '../flags.ts';
+import { runReview } from '../run-review.ts';
+import { printRemark } from '../streams.ts';
+import { screenOptions } from '../terminal.ts';
+import { createSampleRepository } from './sample-repository.ts';
+
+/** Reviews a sample change as any other is reviewed. The repository is kept, for the user to fix and resubmit. */
+export async function demo({ format }: GlobalFlags): Promise<number> {
+  const dir = createSampleRepository();
+  printRemark(`Made a small shop with a flawed change in ${dir}`);
+  const change = await collectChange({ dir, mode: 'uncommitted' });
+
+  return withClient(async (client) => {
+    const body = {
+      ...(await uploadChange(client, change)),
+      repo: change.repo,
+      branch: change.branch ?? undefined,
+      description: 'Add coupons to the checkout.',
+    };
+    const submission = { label: change.label, send: () => client.submit(body) };
+    const { review, status } = await runReview(client, submission, { format, wait: true, failOn: 'never' });
+    if (status === EXIT.ok) {
+      const screen = new Screen(screenOptions(process.stderr));
+      process.stderr.write(`\n${renderSteps(screen, 'Try', thingsToTry(review, dir))}\n`);
+    }
+    return status;
+  });
+}
+
+function thingsToTry({ id, result }: Review, dir: string): Step[] {
+  const runFromClone = process.env.npm_lifecycle_event === 'start';
+  const withModel = {
+    advice: 'Three bugs here take a model to find',
+    command: `ANTHROPIC_API_KEY=... winnow review resubmit ${id}`,
+  };
+  return [
+    ...(runFromClone ? [{ advice: 'Put winnow on your PATH', command: 'npm link' }] : []),
+    ...(result?.model ? [] : [withModel]),
+    { advice: 'See the change, and fix it there', command: `git -C "${dir}" diff HEAD` },
+    { advice: 'In a repository of yours, get a free quote', command: 'winnow review --dry-run' },
+    { advice: 'Then review your own change', command: 'winnow review' },
+  ];
+}

@@ -1,0 +1,131 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { MAX_PARALLEL } from '../../shared/limits.ts';
+import {
+  DEFAULT_MAX_COST_USD,
+  DEFAULT_PARALLEL,
+  PRIORITIES,
+  type Priority,
+  REVIEW_TYPES,
+  type ReviewType,
+} from '../../shared/review/review-types.ts';
+import { FAIL_ON, type FailOn } from './exit-status.ts';
+
+export const FORMATS = ['text', 'json', 'markdown'] as const;
+export type Format = (typeof FORMATS)[number];
+
+const MODES = ['auto', 'staged', 'unstaged', 'uncommitted', 'branch'] as const;
+
+export interface GlobalFlags {
+  format: Format;
+}
+
+export interface RunFlags extends GlobalFlags {
+  wait: boolean;
+  failOn: FailOn;
+}
+
+/** Shared by `request` and `resubmit`. Those that go to the API have no default here, so a stored value can stand. */
+export interface ReviewFlags extends RunFlags {
+  patch?: string;
+  priority?: Priority;
+  description?: string;
+  /** `--as`, which commander names after its alias. */
+  sessionId?: string;
+  maxCost?: number;
+  maxFiles?: number;
+  parallel?: number;
+  model?: string;
+  config?: string;
+  suggestions?: boolean;
+  rulesOnly?: boolean;
+}
+
+export interface RequestFlags extends ReviewFlags {
+  mode?: (typeof MODES)[number];
+  repo?: string;
+  branch?: string;
+  base?: string;
+  commit?: string;
+  remoteUrl?: string;
+  pr?: number;
+  type?: ReviewType;
+  dryRun?: boolean;
+}
+
+export function addRequestFlags(command: Command): Command {
+  command
+    .optionsGroup('What to review:')
+    .addOption(new Option('--mode <mode>', 'auto takes staged changes, else unstaged, else the branch').choices(MODES))
+    .option('--repo <dir>', 'the repository (default: the current folder)', text)
+    .option('--branch <name>', 'the branch (default: the current one)', text)
+    .option('--base <ref>', 'what to compare it with (default: the default branch)', text)
+    .option('--commit <sha>', 'review the branch up to this commit', text)
+    .option('--remote-url <url>', "names the repository, in place of its remote's address", text)
+    .option('--pr <number>', 'the pull request that the review belongs to', wholeNumber())
+    .addOption(patchOption().conflicts(['mode', 'base', 'commit']))
+    .optionsGroup('How to review it:')
+    .addOption(new Option('--type <type>', 'what to look for; full unless given').choices(REVIEW_TYPES));
+  return addReviewFlags(command).addOption(
+    new Option('--dry-run', 'print the plan and a quote, and call no model').conflicts('wait'),
+  );
+}
+
+export function addResubmitFlags(command: Command): Command {
+  command
+    .addOption(patchOption())
+    .optionsGroup('How to review it (what is left out keeps its value):')
+    .option('--suggestions', 'report low-severity issues again')
+    .option('--no-rules-only', 'call a model again');
+  // Alone, a negative flag would default to true, and so overwrite the stored value.
+  command.setOptionValueWithSource('rulesOnly', undefined, 'default');
+  return addReviewFlags(command);
+}
+
+function addReviewFlags(command: Command): Command {
+  return command
+    .option('--max-cost <usd>', `the most it may be billed (default: ${DEFAULT_MAX_COST_USD.toFixed(2)})`, dollarAmount)
+    .option('--max-files <n>', 'send only the n riskiest files to the model', wholeNumber())
+    .option('--parallel <n>', `reviewers at once (default: ${DEFAULT_PARALLEL})`, wholeNumber(MAX_PARALLEL))
+    .option('--model <id>', "the model, in place of the review type's", text)
+    .option('--config <file>', "settings, in place of the base's .winnow.yml", text)
+    .option('--no-suggestions', 'leave out low-severity issues')
+    .option('--rules-only', 'run the checks and call no model')
+    .option('--description <text>', 'what the change is meant to do')
+    .addOption(new Option('--priority <priority>', 'its place in a busy service').choices(PRIORITIES))
+    .addOption(nameOption())
+    .optionsGroup('How to end:')
+    .addOption(failOnOption())
+    .option('--no-wait', 'print the id and let the review run in the background');
+}
+
+export function failOnOption(): Option {
+  return new Option('--fail-on <what>', 'which verdicts exit nonzero').choices(FAIL_ON).default('incomplete');
+}
+
+export function nameOption(): Option {
+  return new Option('--as, --session-id <name>', 'who is asking, for the record').argParser(text);
+}
+
+function patchOption(): Option {
+  return new Option('--patch <file>', 'review a patch file, or - for standard input').argParser(text);
+}
+
+/** An empty value is usually a shell variable that was not set, and must not pass for the default. */
+export function text(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return value;
+}
+
+export function wholeNumber(max?: number): (value: string) => number {
+  return (value) => {
+    if (/^\d{1,15}$/.test(value) && Number(value) >= 1 && Number(value) <= (max ?? Number.MAX_SAFE_INTEGER))
+      return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number${max ? ` from 1 to ${max}` : ', 1 or more'}.`);
+  };
+}
+
+function dollarAmount(value: string): number {
+  const amount = Number(/^\$?(\d+\.?\d*|\.\d+)$/.exec(value)?.[1]);
+  if (amount > 0) return amount;
+  throw new InvalidArgumentError('It must be a number of dollars above 0, such as 0.50.');
+}

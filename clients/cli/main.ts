@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { messageOf } from '../../shared/errors.ts';
+import { EXIT } from './exit-status.ts';
+import { handleInterrupts } from './interrupts.ts';
+import { buildProgram } from './program.ts';
+import { exitWhenFlushed, printError, watchStreams } from './streams.ts';
+
+function fail(error: unknown): number {
+  // Commander has already printed its message, or the help or version that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.failed;
+  printError(process.env.WINNOW_DEBUG && error instanceof Error ? String(error.stack) : messageOf(error));
+  return EXIT.failed;
+}
+
+watchStreams();
+handleInterrupts();
+// Node's own status for a crash is 1, which here would mean "changes requested".
+process.on('uncaughtException', (error) => exitWhenFlushed(fail(error)));
+process.exitCode = EXIT.failed;
+
+let status: number = EXIT.ok;
+const program = buildProgram((commandStatus) => {
+  status = commandStatus;
+});
+program.parseAsync().then(
+  () => exitWhenFlushed(status),
+  (error) => exitWhenFlushed(fail(error)),
+);

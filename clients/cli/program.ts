@@ -1,0 +1,83 @@
+import { Command, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { REVIEW_STATES } from '../../shared/review/transitions.ts';
+import { addRequestFlags, addResubmitFlags, FORMATS, failOnOption, nameOption, text, wholeNumber } from './flags.ts';
+import { printError } from './streams.ts';
+
+const EXIT_STATUSES = `
+Exit status:
+  0 approved   1 changes requested or rejected   2 could not run   3 needs discussion`;
+
+type Finish = (status: number) => void;
+
+/** Declares every command. Their code is imported on use, so that help and flag errors come at once. */
+export function buildProgram(finish: Finish): Command {
+  const program = new Command('winnow')
+    .description('Reviews a code change with Claude, and says what it read and what that cost.')
+    .version(manifest.version, '--version', 'print the version')
+    .addOption(new Option('--format <format>', 'how to print results').choices(FORMATS).default('text'))
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message) => printError(asOneLine(message)) })
+    .exitOverride();
+
+  addReviewCommands(program.command('review').description('review a change, or manage reviews'), finish);
+  program
+    .command('demo')
+    .description('make a small repository with a flawed change, and review it')
+    .action(async (_, command) => finish(await (await import('./demo/demo.ts')).demo(command.optsWithGlobals())));
+  return program;
+}
+
+function addReviewCommands(review: Command, finish: Finish): void {
+  const commands = (): Promise<typeof import('./commands/index.ts')> => import('./commands/index.ts');
+  const onReview = (
+    name: 'status' | 'issues' | 'resubmit' | 'cancel' | 'approve' | 'reject' | 'delete',
+    description: string,
+  ): Command =>
+    review
+      .command(name)
+      .description(description)
+      .argument('<id>', "the review's id, or the start of it", text)
+      .action(async (id, _, command) => finish(await (await commands())[name](id, command.optsWithGlobals())));
+
+  const request = addRequestFlags(review.command('request', { isDefault: true }))
+    .description('review a change (the default)')
+    .addHelpText('after', EXIT_STATUSES)
+    .action(async (_, command) => finish(await (await commands()).request(command.optsWithGlobals())));
+  onReview('status', "show a review's state, iterations and open issues")
+    .option('--wait', 'follow it until it ends')
+    .addOption(failOnOption());
+  review
+    .command('list')
+    .description('list reviews, newest first')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(REVIEW_STATES))
+    .option('--limit <n>', 'how many', wholeNumber(), 20)
+    .action(async (_, command) => finish(await (await commands()).list(command.optsWithGlobals())));
+  onReview('issues', "show a review's issues, grouped by severity");
+  addResubmitFlags(onReview('resubmit', 'review the change again, as it is now'));
+  onReview('cancel', 'stop a review').option('--reason <text>', 'why', text).addOption(nameOption());
+  onReview('approve', 'approve the change yourself')
+    .requiredOption('--reason <text>', 'why', text)
+    .addOption(nameOption());
+  onReview('reject', 'reject the change').requiredOption('--reason <text>', 'why', text).addOption(nameOption());
+  onReview('delete', 'delete a review and all that belongs to it');
+
+  review.hook('preSubcommand', (_, chosen) => {
+    // Commander would hand a mistyped name to the default command, which would complain of something else.
+    const [word] = review.args;
+    if (chosen !== request || word === undefined || word === 'request' || word.startsWith('-')) return;
+    const names = review.commands.map((command) => command.name()).join(', ');
+    review.error(`unknown command 'review ${word}'. The commands are ${names}. To review a branch, use --branch.`);
+  });
+  review.addHelpText('after', () => {
+    const help = request.helpInformation();
+    return `\n${help.slice(help.indexOf('What to review:'), help.indexOf('\nOptions:')).trimEnd()}\n${EXIT_STATUSES}`;
+  });
+}
+
+function asOneLine(message: string): string {
+  return message
+    .trim()
+    .replace(/^error: /, '')
+    .replaceAll('\n', ' ');
+}

@@ -1,0 +1,57 @@
+import { createReadStream } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { decodeText } from '../../shared/diff/decode.ts';
+import { parsePatch } from '../../shared/diff/parse-patch.ts';
+import { messageOf, WinnowError } from '../../shared/errors.ts';
+import { MAX_PATCH_BYTES } from '../../shared/limits.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
+
+const MAX_CONFIG_BYTES = 64 * 1024;
+
+const READ_FAILURES: Record<string, string> = {
+  ENOENT: 'there is no such file. Check the path.',
+  EISDIR: 'it is a folder. Name a file.',
+  EACCES: 'permission was denied. Check who may read it.',
+};
+
+/** The bytes of a valid patch, from a file or `-`. They are empty if it changes no file. */
+export async function readPatch(file: string): Promise<Uint8Array> {
+  if (file === '-' && process.stdin.isTTY) {
+    throw new WinnowError('no_input', '--patch - reads a pipe, as in: git diff | winnow review --patch -');
+  }
+  const bytes = await readAtMost(file === '-' ? process.stdin : createReadStream(file), MAX_PATCH_BYTES, file);
+  if (!bytes) {
+    const limit = `${MAX_PATCH_BYTES / 2 ** 20} MB`;
+    throw new WinnowError('too_large', `The patch is over the limit of ${limit}. Review it in parts.`);
+  }
+  return bytes.length > 0 && (await parsePatch(bytes)).length > 0 ? bytes : new Uint8Array();
+}
+
+/** The text of a valid settings file. */
+export async function readConfig(file: string): Promise<string> {
+  const bytes = await readAtMost(createReadStream(file), MAX_CONFIG_BYTES, file);
+  if (!bytes) {
+    throw new WinnowError('too_large', `${file} is over the limit of ${MAX_CONFIG_BYTES / 1024} KB for settings.`);
+  }
+  const text = await decodeText(bytes);
+  if (text === undefined) throw new WinnowError('invalid_settings', `${file} is not text. Save it as YAML in UTF-8.`);
+  parseSettings(text, file);
+  return text;
+}
+
+/** Gives up, with undefined, as soon as the limit is passed: a pipe may never end. */
+async function readAtMost(stream: Readable, limit: number, name: string): Promise<Uint8Array | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream) {
+      size += chunk.length;
+      if (size > limit) return undefined;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    const cause = READ_FAILURES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new WinnowError('unreadable_file', `Cannot read ${name}: ${cause}`, { cause: error });
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,19 @@
+import { jsonReporter } from '../../shared/report/json-reporter.ts';
+import { markdownReporter } from '../../shared/report/markdown/markdown-reporter.ts';
+import type { Reporter } from '../../shared/report/reporter.ts';
+import { Screen } from '../../shared/report/text/screen.ts';
+import { textReporter } from '../../shared/report/text/text-reporter.ts';
+import type { Format } from './flags.ts';
+import { screenOptions } from './terminal.ts';
+
+export function reporterFor(format: Format): Reporter {
+  const now = (): Date => new Date();
+  switch (format) {
+    case 'text':
+      return textReporter(new Screen(screenOptions(process.stdout)), now);
+    case 'json':
+      return jsonReporter;
+    case 'markdown':
+      return markdownReporter(now);
+  }
+}

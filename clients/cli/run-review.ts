@@ -1,0 +1,49 @@
+import type { WinnowClient } from '../../shared/api/client.ts';
+import type { Review } from '../../shared/api/responses.ts';
+import { verdictOf } from '../../shared/report/verdict.ts';
+import { count, dollars } from '../../shared/report/wording.ts';
+import { isActive } from '../../shared/review/transitions.ts';
+import { EXIT, exitStatus } from './exit-status.ts';
+import type { RunFlags } from './flags.ts';
+import { cancelFollowed, follow } from './follow.ts';
+import { guardInterrupts } from './interrupts.ts';
+import { reporterFor } from './reporter.ts';
+import { printError, printRemark, printResult } from './streams.ts';
+
+export interface Submission {
+  /** What is being reviewed, such as "staged changes". */
+  label: string;
+  send(): Promise<Review>;
+}
+
+/** Starts an iteration, follows it, and prints its report. An interrupt cancels it. */
+export async function runReview(
+  client: WinnowClient,
+  { label, send }: Submission,
+  { wait, format, failOn }: RunFlags,
+): Promise<{ review: Review; status: number }> {
+  const { review, interrupted } = await guardInterrupts(async (signal) => {
+    let review = await send();
+    if (wait) {
+      printRemark(`Reviewing ${label} as ${review.id}${review.iteration > 1 ? `, iteration ${review.iteration}` : ''}`);
+      review = await follow(client, review, signal);
+    }
+    if (signal.aborted && isActive(review.state)) review = await cancelFollowed(client, review);
+    return { review, interrupted: signal.aborted };
+  });
+
+  const cancelled = review.state === 'cancelled';
+  if (wait && !cancelled && process.stdout.isTTY) printRemark('');
+  // In text, the message on stderr is the whole report of a review that has no result.
+  if (!cancelled || format !== 'text') printResult(reporterFor(format).review(review));
+  if (cancelled) printError(await explainCancellation(client, review));
+  return { review, status: interrupted ? EXIT.failed : exitStatus(verdictOf(review), failOn) };
+}
+
+async function explainCancellation(client: WinnowClient, { id, iteration, error, decision }: Review): Promise<string> {
+  if (error) return error.message;
+  const usage = (await client.iterations(id)).find(({ number }) => number === iteration)?.usage;
+  const spent = usage && usage.calls > 0 ? ` after ${count(usage.calls, 'call')} (${dollars(usage.costCents)})` : '';
+  const reason = decision?.reason ? `: ${decision.reason.replace(/\.$/, '')}` : '';
+  return `Review ${id} was cancelled${spent}${reason}. Carry on with: winnow review resubmit ${id}`;
+}

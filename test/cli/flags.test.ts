@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import { buildProgram } from '../../clients/cli/program.ts';
+
+const withDescendants = (command) => [command, ...command.commands.flatMap(withDescendants)];
+
+/** Parses in this process, with each command's action replaced by one that records its flags. */
+async function parse(line) {
+  const program = buildProgram(() => {});
+  const seen = {};
+  for (const command of withDescendants(program)) {
+    command.configureOutput({ outputError: () => {} });
+    if (command.commands.length > 0) continue;
+    command.action(() => Object.assign(seen, { command: command.name(), ...command.optsWithGlobals() }));
+  }
+  await program.parseAsync(line.split(' '), { from: 'user' });
+  return seen;
+}
+
+test.each([
+  ['review', { command: 'request', format: 'text', wait: true, failOn: 'incomplete' }],
+  ['review request --max-cost .5 --pr 7', { command: 'request', maxCost: 0.5, pr: 7 }],
+  ['review --description status', { command: 'request', description: 'status' }],
+  ['review --as ci --no-suggestions --no-wait', { sessionId: 'ci', suggestions: false, wait: false }],
+  ['review --session-id ci --dry-run', { sessionId: 'ci', dryRun: true }],
+  ['--format json review list', { command: 'list', format: 'json', limit: 20 }],
+  ['review --format json list', { command: 'list', format: 'json' }],
+  ['review status x --format markdown', { command: 'status', format: 'markdown' }],
+  ['review resubmit x', { suggestions: undefined, rulesOnly: undefined, maxCost: undefined, parallel: undefined }],
+  ['review resubmit x --suggestions --no-rules-only', { suggestions: true, rulesOnly: false }],
+  ['review resubmit x --no-suggestions --rules-only', { suggestions: false, rulesOnly: true }],
+])('%s', async (line, expected) => {
+  const flags = await parse(line);
+  expect(Object.fromEntries(Object.keys(expected).map((name) => [name, flags[name]]))).toEqual(expected);
+});
+
+test.each([
+  ['review stauts x --wait', "unknown command 'review stauts'"],
+  ['review --rules-only list', 'too many arguments'],
+  ['reveiw', 'Did you mean review?'],
+  ['review --max-cots 1', 'Did you mean --max-cost?'],
+  ['review --max-cost 0', 'above 0'],
+  ['review --max-cost 1,50', 'above 0'],
+  ['review --parallel 41', 'from 1 to 40'],
+  ['review --max-files 1.5', 'whole number'],
+  ['review --base=', 'must not be empty'],
+  ['review --type style', 'full, security'],
+  ['review --format xml', 'text, json, markdown'],
+  ['review --patch p --base main', 'cannot be used with'],
+  ['review --dry-run --no-wait', 'cannot be used with'],
+  ['review approve x', '--reason'],
+  ['review status', "argument 'id'"],
+])('%s is refused', async (line, message) => {
+  await expect(parse(line)).rejects.toThrow(message);
+});
+
+test('the manual names every command and flag', () => {
+  const manual = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8');
+  const names = withDescendants(buildProgram(() => {})).flatMap((command) => [
+    command.name(),
+    ...command.options.map((option) => option.long),
+  ]);
+  expect(names.filter((name) => !manual.includes(name))).toEqual([]);
+});

@@ -1,0 +1,30 @@
+import { jest } from '@jest/globals';
+import { cancelFollowed, follow } from '../../clients/cli/follow.ts';
+import { review } from '../report/fixtures.ts';
+
+const running = review(null, { state: 'under_review' });
+const answering = (...reviews) => ({ get: async () => reviews.shift(), cancel: jest.fn() });
+
+test('follows until the iteration ends', async () => {
+  const ended = await follow(answering(running, running, review()), running, new AbortController().signal);
+  expect(ended.state).toBe('changes_requested');
+});
+
+test("never reports a later iteration's verdict as its own", async () => {
+  const client = answering(review({}, { state: 'approved', iteration: 2 }));
+  await expect(follow(client, running, new AbortController().signal)).rejects.toThrow('superseded by iteration 2');
+});
+
+test('an interrupt does not wait for the long poll', async () => {
+  const controller = new AbortController();
+  const followed = follow({ get: () => new Promise(() => {}) }, running, controller.signal);
+  controller.abort();
+  expect(await followed).toBe(running);
+});
+
+test('an interrupt cancels neither a finished iteration nor a later one', async () => {
+  const client = answering(review(), { ...running, iteration: 2 });
+  expect((await cancelFollowed(client, running)).state).toBe('changes_requested');
+  await expect(cancelFollowed(client, running)).rejects.toThrow('superseded');
+  expect(client.cancel).not.toHaveBeenCalled();
+});
