@@ -1,0 +1,28 @@
+import { findKeyBlocks } from './key-blocks.ts';
+import { findPasswords } from './passwords.ts';
+import { findProviderTokens } from './provider-tokens.ts';
+import { applyMasks, type Secret } from './secret.ts';
+import { findFileValues, secretFileKind } from './secret-files.ts';
+
+export { MASK } from './secret.ts';
+
+/** Every secret in the text. They may overlap; the more certain detectors come first. */
+export function findSecrets(path: string, text: string, oldPath: string | null = null): Secret[] {
+  const kind = secretFileKind(oldPath ?? '') ?? secretFileKind(path);
+  return [
+    ...findProviderTokens(text),
+    ...findKeyBlocks(text),
+    ...findPasswords(path, text),
+    ...(kind ? findFileValues(kind, text) : []),
+  ];
+}
+
+/**
+ * Hides the secrets in a file or any part of one, keeping its line count.
+ *
+ * @param path Empty for text that is not a file.
+ * @param oldPath The path that the change renames or copies it from: a former `.env` keeps its values hidden.
+ */
+export async function maskText(path: string, text: string, oldPath: string | null = null): Promise<string> {
+  return applyMasks(text, findSecrets(path, text, oldPath));
+}

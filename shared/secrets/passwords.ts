@@ -1,0 +1,87 @@
+import type { Secret } from './secret.ts';
+import { secretFileKind } from './secret-files.ts';
+import { isReference, looksRandom, looksReal, mixesLettersAndDigits } from './values.ts';
+
+const NAME =
+  /(pass(?:word|wd|phrase)|[_.]pass|pwd|secret|token|_auth|(?:api|access|account|private|secret|signing|encryption|master)[_-]?key)(?:_(?:base|prod|production|live))?/;
+const OPERATOR = /(["']?[\])]?)(?:: ?(?:string|str|&str))?[ \t]{0,40}(:=|=>|[=!]==?|[=:,>]|\|\||\?\?)[ \t]{0,40}/;
+const VALUE = /[bru]?"([^"\n]{4,500})"|[bru]?'([^'\n]{4,500})'|`([^`\n]{4,500})`|([^\s"'`,;&<>()[\]{}]{4,500})/;
+// The value is only looked at, so that a name inside it is still found.
+const ASSIGNMENT = new RegExp(`${NAME.source}${OPERATOR.source}(?=${VALUE.source})`, 'gid');
+const URL_PASSWORD = /:\/\/[^\s:/@"'`]{0,100}:([^\s/"'`]{3,200})@([\w.-]{1,200})/dg;
+
+const CONFIGURATION =
+  /\.(?:ya?ml|ini|cfg|conf|cnf|properties|sh|bash|zsh)$|(?:^|\/)(?:Dockerfile[^/]*|\.\w+rc)$|\.env\b[^/]*$/i;
+const PROSE = /^$|\.(?:md|txt|rst|log)$/i;
+const UNREACHABLE_HOST = /^[^.]*$|^127\.|^0\.0\.0\.0$|example|\.(?:test|local|localhost|invalid)$/;
+
+interface Assignment {
+  name: string;
+  operator: string;
+  value: string;
+  isQuoted: boolean;
+  /** Written as `NAME=value`, as in a shell, a query string or a connection string. */
+  isTight: boolean;
+}
+
+type Syntax = 'configuration' | 'prose' | 'code';
+
+/** Literals that only the name beside them shows to be secret. */
+export function findPasswords(path: string, text: string): Secret[] {
+  const syntax =
+    CONFIGURATION.test(path) || secretFileKind(path) ? 'configuration' : PROSE.test(path) ? 'prose' : 'code';
+  const secrets: Secret[] = [];
+  for (const match of text.matchAll(ASSIGNMENT)) {
+    const { 1: name = '', 2: closing = '', 3: operator = '' } = match;
+    const group = [4, 5, 6, 7].find((index) => match[index] !== undefined) ?? 7;
+    const isQuoted = group !== 7;
+    let [start, end] = match.indices?.[group] ?? [0, 0];
+    if (!isQuoted) {
+      if (text[end] === '(' || text[end] === '[' || text[end] === '{') continue;
+      // In a configuration file the punctuation that ends a value elsewhere is part of it.
+      if (syntax === 'configuration') end += /^[^\s"'`]*/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
+    }
+    const isTernary = closing !== '' && /\?\s*["'][\w-]*$/.test(text.slice(Math.max(0, match.index - 40), match.index));
+    const value = text.slice(start, end);
+    const assignment = { name, operator, value, isQuoted, isTight: match[0] === `${name}=` };
+    if (isTernary || !shouldMask(assignment, syntax)) continue;
+    const kind = /pass|pwd/i.test(name) ? 'Password' : 'Secret';
+    secrets.push({ start, end, kind, severity: severityOf(assignment, syntax) });
+  }
+  for (const match of text.matchAll(URL_PASSWORD)) {
+    const { 1: password = '', 2: host = '' } = match;
+    const [start, end] = match.indices?.[1] ?? [0, 0];
+    if (isReference(password)) continue;
+    const severity = looksReal(password) && !UNREACHABLE_HOST.test(host) ? 'high' : null;
+    secrets.push({ start, end, kind: 'Password in a URL', severity });
+  }
+  return secrets;
+}
+
+function assigns(operator: string): boolean {
+  return ['=', ':', ':=', '=>'].includes(operator);
+}
+
+function shouldMask({ name, operator, value, isQuoted, isTight }: Assignment, syntax: Syntax): boolean {
+  if (isReference(value)) return false;
+  // The quote may have closed a string, as in `"password=" + input + "&"`, or opened a sentence.
+  if (/^[,.)]|^\+.*\+$/.test(value) || (/\s/.test(value) && !/phrase/i.test(name))) return false;
+  if (!assigns(operator)) return (isQuoted || operator === '>') && looksRandom(value);
+  const isPassword = /password|passwd|phrase|secret/i.test(name);
+  if (!isQuoted) {
+    const isExpression = /^[!*$]?[A-Za-z_]\w*(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+!?$|^![A-Za-z]+$/.test(value);
+    if (isExpression) return false;
+    if (syntax === 'code') return isTight && looksRandom(value);
+    if (syntax === 'prose') return looksRandom(value) || (isPassword && mixesLettersAndDigits(value));
+  }
+  // A token is as often a lexer's as a server's, so a plain word is left.
+  if (!isPassword) return mixesLettersAndDigits(value) || /^[A-Za-z]{24,}$/.test(value);
+  return /^[!-~ ]+$/.test(value) || /\d/.test(value);
+}
+
+function severityOf({ name, operator, value, isQuoted }: Assignment, syntax: Syntax): Secret['severity'] {
+  if (!assigns(operator) || !looksReal(value) || (!isQuoted && syntax !== 'configuration')) return null;
+  if (/pass|secret|private/i.test(name)) return 'high';
+  // Many API keys are meant to be public, and most tokens are not credentials.
+  return /key/i.test(name) ? 'medium' : null;
+}

@@ -1,0 +1,40 @@
+import { maskOnly, type Secret } from './secret.ts';
+
+const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)/;
+const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|php|md)$/;
+const VARIABLES =
+  /^\.env(?:[._-].*)?$|\.env$|\.env\.(?:local|production|prod)$|^(?:\.flaskenv|\.dev\.vars|\.s3cfg|\.pypirc)$/;
+const KEYS =
+  /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore)$|^id_(?:rsa|dsa|ecdsa|ed25519)(?:_\w+)?$|^(?:[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|\.vault-token)$/;
+
+const VARIABLE = /^[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*/;
+const STRUCTURE = /^(?:-----(?:BEGIN|END) [A-Z0-9 ]+-----|\[[\w -]+\])$/;
+
+export type SecretFileKind = 'variables' | 'keys';
+
+/** Whether the file exists to hold secrets, so that all of its values are hidden whatever they look like. */
+export function secretFileKind(path: string): SecretFileKind | undefined {
+  const lowerCase = path.toLowerCase();
+  const name = lowerCase.slice(lowerCase.lastIndexOf('/') + 1);
+  if (TEMPLATE.test(name) || CODE.test(name)) return undefined;
+  if (VARIABLES.test(name) || lowerCase.endsWith('.aws/credentials')) return 'variables';
+  return KEYS.test(name) ? 'keys' : undefined;
+}
+
+/** Everything but the names of variables. Any other line may continue a value, and comments often hold old ones. */
+export function findFileValues(kind: SecretFileKind, text: string): Secret[] {
+  const secrets: Secret[] = [];
+  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
+    if (line.trim() === '' || STRUCTURE.test(line.trim())) continue;
+    const shown = kind === 'variables' ? lengthOfName(line) : 0;
+    if (shown < line.length) secrets.push(maskOnly(index + shown, index + line.length));
+  }
+  return secrets;
+}
+
+function lengthOfName(line: string): number {
+  const [opening = '', name = ''] = VARIABLE.exec(line) ?? [];
+  // The padded end of a base64 value looks like a name with no value.
+  const isPadding = /^=?["']?\s*$/.test(line.slice(opening.length)) && !/^[A-Z_]+$|_/.test(name);
+  return isPadding ? 0 : opening.length;
+}

@@ -1,0 +1,34 @@
+import type { Severity } from '../review/issue.ts';
+
+export const MASK = '[masked secret]';
+
+/** A stretch of text that must not be shown. */
+export interface Secret {
+  start: number;
+  end: number;
+  /** What it is, as the start of a sentence: "Private key". */
+  kind: string;
+  /** Null when it is worth masking but too uncertain to report. */
+  severity: Severity | null;
+}
+
+export function maskOnly(start: number, end: number): Secret {
+  return { start, end, kind: 'Secret', severity: null };
+}
+
+/** Replaces each secret with the mask, once for each line that it touches, so that line numbers hold. */
+export function applyMasks(text: string, secrets: Secret[]): string {
+  const merged: Array<{ start: number; end: number }> = [];
+  for (const { start, end } of secrets.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  let masked = '';
+  let position = 0;
+  for (const { start, end } of merged) {
+    masked += text.slice(position, start) + text.slice(start, end).replace(/[^\r\n]+/g, MASK);
+    position = end;
+  }
+  return masked + text.slice(position);
+}

@@ -1,0 +1,95 @@
+import type { FileDiff, Hunk } from '../diff/file-diff.ts';
+import type { Finding } from '../review/issue.ts';
+import type { FileClass, FileEntry, RepeatedEdit } from '../review/result.ts';
+import { maskHunks } from '../secrets/mask-hunks.ts';
+import { matchGlobs } from '../settings/globs.ts';
+import type { Settings } from '../settings/schema.ts';
+import { compileWatchRules } from '../settings/watch-rules.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { checkFile } from './checks.ts';
+import { chunkHunks } from './chunk.ts';
+import { classify, criticalPaths, isMostlyTests, riskiestFirst } from './classify.ts';
+import { dispose, type Facts } from './disposition.ts';
+import { findGenerated } from './generated.ts';
+import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
+import { readStarts } from './read-starts.ts';
+import { remarksOn } from './remarks.ts';
+
+export interface TriagedFile {
+  /** The disposition `reviewed` here means that a model is to read it. */
+  entry: FileEntry;
+  /** Masked. Kept for every file that has a finding or pieces. */
+  hunks: Hunk[];
+  /** Empty unless it is to be read. */
+  pieces: Piece[];
+}
+
+export interface Triage {
+  /** Every file once, riskiest first. */
+  files: TriagedFile[];
+  findings: Finding[];
+  edits: RepeatedEdit[];
+  notes: string[];
+}
+
+const LARGE_PIECE_CHARS = MAX_UNIT_CHARS / 2;
+
+/** Tier 1: decides what becomes of each file, runs the checks, and cuts what a model is to read into pieces. */
+export async function triage(input: {
+  files: FileDiff[];
+  snapshot: Snapshot | undefined;
+  settings: Settings;
+}): Promise<Triage> {
+  const { files, snapshot, settings } = input;
+  const rules = await compileWatchRules(settings.rules);
+  const isCritical = criticalPaths(matchGlobs(settings.critical));
+  const binaryPaths = files.filter(({ content }) => content === 'binary').map(({ path }) => path);
+  const facts: Facts = {
+    isCritical,
+    requiresHuman: matchGlobs(settings.requireHuman),
+    generated: await findGenerated({ ...input, isCritical }),
+    binaryStarts: await readStarts(snapshot, 'head', binaryPaths),
+  };
+  const mostlyTests = isMostlyTests(files.filter((file) => !facts.generated.has(file)));
+
+  const triaged = riskiestFirst(
+    files.map((file) => {
+      const { path, oldPath, additions, deletions } = file;
+      const outcome = dispose(file, facts);
+      const fileClass = outcome.disposition === 'generated' ? 'noise' : classify(file, { isCritical, mostlyTests });
+      const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
+      const { hunks, added } = maskHunks(file);
+      const findings = checkFile(file, added, rules);
+      const pieces = outcome.disposition === 'reviewed' ? cutPieces(file, hunks, fileClass) : [];
+      return { entry, hunks: findings.length + pieces.length > 0 ? hunks : [], pieces, findings };
+    }),
+  );
+  return {
+    files: triaged.map(({ entry, hunks, pieces }) => ({ entry, hunks, pieces })),
+    findings: triaged.flatMap(({ findings }) => findings),
+    edits: [],
+    notes: noteUnchecked([...facts.generated.keys()]),
+  };
+}
+
+function cutPieces(file: FileDiff, masked: Hunk[], fileClass: FileClass): Piece[] {
+  const { path, oldPath, status } = file;
+  const remarks = remarksOn(file);
+  const chunks = chunkHunks({ path, status, hunks: masked });
+  return chunks.map((hunks, index) => ({
+    path,
+    oldPath,
+    status,
+    remarks: chunks.length > 1 ? [`part ${index + 1} of ${chunks.length}`, ...remarks] : remarks,
+    hunks,
+    alone: fileClass === 'critical' || chunks.length > 1 || pieceSize({ path, hunks }) > LARGE_PIECE_CHARS,
+  }));
+}
+
+/** Any other file without readable lines is `unreviewed`, which already says so. */
+function noteUnchecked(generated: FileDiff[]): string[] {
+  const [first, ...others] = generated.filter(({ content }) => content === 'oversized' || content === 'undecodable');
+  if (!first) return [];
+  const names = others.length > 0 ? `${first.path} and ${others.length} more` : first.path;
+  return [`The checks did not run on generated files that are too large or cannot be decoded: ${names}.`];
+}
