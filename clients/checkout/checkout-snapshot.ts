@@ -1,0 +1,105 @@
+import { asBuffer, decodePath } from '../../shared/diff/decode.ts';
+import { messageOf, WinnowError } from '../../shared/errors.ts';
+import { type LogEntry, MAX_LOG_ENTRIES, type Snapshot, type SnapshotSide } from '../../shared/snapshot/snapshot.ts';
+import { CheckoutDescriptor, isRegularFile } from './checkout-descriptor.ts';
+import { type GitContext, git, records } from './git.ts';
+import { readBlobs } from './read-blobs.ts';
+
+/** A file is a blob of the repository, or is carried by the descriptor. */
+type Files = Map<string, { id?: string; base64?: string | null }>;
+
+/** @throws WinnowError `snapshot_unavailable`, here for a bad descriptor and on use if the repository is gone. */
+export function openCheckoutSnapshot(descriptor: Uint8Array): Snapshot {
+  return new CheckoutSnapshot(parseDescriptor(descriptor));
+}
+
+class CheckoutSnapshot implements Snapshot {
+  private readonly context: GitContext;
+  private readonly sides: Partial<Record<SnapshotSide, Promise<Files>>> = {};
+  private history: Promise<LogEntry[]> | undefined;
+
+  constructor(private readonly descriptor: CheckoutDescriptor) {
+    this.context = { cwd: descriptor.gitDir, env: { GIT_DIR: descriptor.gitDir } };
+  }
+
+  async list(): Promise<string[]> {
+    return [...(await this.files('head')).keys()].sort();
+  }
+
+  async read(side: SnapshotSide, paths: readonly string[]): Promise<Map<string, Uint8Array>> {
+    const files = await this.files(side);
+    const ids = paths.flatMap((path) => files.get(path)?.id ?? []);
+    const blobs = await this.available(readBlobs(this.context, ids));
+    const found = new Map<string, Uint8Array>();
+    for (const path of paths) {
+      const { id, base64 } = files.get(path) ?? {};
+      const bytes = typeof base64 === 'string' ? Buffer.from(base64, 'base64') : id && blobs.get(id);
+      if (bytes) found.set(path, bytes);
+    }
+    return found;
+  }
+
+  log(): Promise<LogEntry[]> {
+    this.history ??= this.available(this.readLog());
+    return this.history;
+  }
+
+  private files(side: SnapshotSide): Promise<Files> {
+    this.sides[side] ??= this.available(this.readTree(side));
+    return this.sides[side];
+  }
+
+  private async readTree(side: SnapshotSide): Promise<Files> {
+    const { commit, overlay } = this.descriptor[side];
+    const files: Files = new Map();
+    for (const record of commit
+      ? records(await git(this.context, ['ls-tree', '-r', '-z', '--full-tree', commit]))
+      : []) {
+      const tab = record.indexOf('\t');
+      const [mode = '', , id = ''] = record.slice(0, tab).split(' ');
+      if (isRegularFile(mode)) files.set(decodePath(record.slice(tab + 1)), { id });
+    }
+    for (const path of overlay.removed) files.delete(path);
+    for (const { path, base64 } of overlay.files) files.set(path, { base64 });
+    return files;
+  }
+
+  private async readLog(): Promise<LogEntry[]> {
+    const { commit } = this.descriptor.head;
+    if (!commit) return [];
+    const options = [`--max-count=${MAX_LOG_ENTRIES}`, '--encoding=UTF-8', '--format=%H %aI %s'];
+    const output = await git(this.context, ['rev-list', ...options, commit, '--']);
+    return output
+      .toString()
+      .split('\n')
+      .filter((line) => line !== '' && !line.startsWith('commit '))
+      .map((line) => {
+        const [id = '', date = '', ...words] = line.split(' ');
+        return { commit: id, date, subject: words.join(' ') };
+      });
+  }
+
+  private async available<T>(reading: Promise<T>): Promise<T> {
+    try {
+      return await reading;
+    } catch (error) {
+      throw new WinnowError(
+        'snapshot_unavailable',
+        `The repository at ${this.descriptor.gitDir} was moved or no longer holds this change. Run \`winnow review\` in it again. (${messageOf(error)})`,
+        { cause: error },
+      );
+    }
+  }
+}
+
+function parseDescriptor(bytes: Uint8Array): CheckoutDescriptor {
+  try {
+    return CheckoutDescriptor.parse(JSON.parse(asBuffer(bytes).toString()));
+  } catch (error) {
+    throw new WinnowError(
+      'snapshot_unavailable',
+      'The stored snapshot is damaged or from another version of Winnow. Run `winnow review` in the repository again.',
+      { cause: error },
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { type GitContext, git, gitFailed, tryGit } from './git.ts';
+
+export interface Repository {
+  /** Runs git on this repository, at the top of its working tree. */
+  context: GitContext;
+  /** The git folder that all of its worktrees share. */
+  commonDir: string;
+  /** Null for a bare repository. */
+  workTree: string | null;
+  objectFormat: string;
+  shallow: boolean;
+}
+
+export interface Remote {
+  name: string;
+  url: string;
+}
+
+const DESCRIBE = [
+  'rev-parse',
+  '--absolute-git-dir',
+  '--git-common-dir',
+  '--show-object-format',
+  '--is-shallow-repository',
+  '--is-inside-work-tree',
+  '--show-cdup',
+];
+
+/** The repository that holds the folder, if any. */
+export async function findRepository(dir: string): Promise<Repository | undefined> {
+  const cwd = await realpath(dir).catch(() => undefined);
+  if (cwd === undefined || !(await stat(cwd)).isDirectory()) return undefined;
+  const { ok, stdout, stderr } = await tryGit({ cwd, env: explicitLocation(cwd) }, DESCRIBE);
+  if (!ok && /not a git repository/i.test(stderr)) return undefined;
+  if (!ok) throw gitFailed(DESCRIBE, stderr);
+  const [gitDir = '', commonDir = '', objectFormat = '', shallow, inside, up = ''] = stdout.toString().split('\n');
+  const workTree = inside === 'true' ? resolve(cwd, up) : null;
+  const env = { GIT_DIR: gitDir, ...(workTree && { GIT_WORK_TREE: workTree, ...(await hookIndex(gitDir, workTree)) }) };
+  return {
+    context: { cwd: workTree ?? cwd, env },
+    commonDir: await realpath(resolve(cwd, commonDir)),
+    workTree,
+    objectFormat,
+    shallow: shallow === 'true',
+  };
+}
+
+/** `origin`, or else the first remote. */
+export async function mainRemote({ context }: Repository): Promise<Remote | undefined> {
+  const listing = (await git(context, ['remote', '--verbose'])).toString();
+  const remotes = [...listing.matchAll(/^(.+)\t(.+) \(fetch\)/gm)].map(([, name = '', url = '']) => ({ name, url }));
+  return remotes.find(({ name }) => name === 'origin') ?? remotes[0];
+}
+
+/**
+ * A hook's GIT_DIR alone is ignored: it would mislead git in a subfolder or another repository. With GIT_WORK_TREE
+ * it is a deliberate layout, which holds for the current folder.
+ */
+function explicitLocation(cwd: string): Record<string, string> {
+  const { GIT_DIR, GIT_WORK_TREE } = process.env;
+  return GIT_DIR && GIT_WORK_TREE && cwd === process.cwd() ? { GIT_DIR, GIT_WORK_TREE } : {};
+}
+
+/** During `git commit -a`, what is about to be committed is in an index that only GIT_INDEX_FILE names. */
+async function hookIndex(gitDir: string, workTree: string): Promise<Record<string, string>> {
+  if (!process.env.GIT_INDEX_FILE) return {};
+  const file = await realpath(resolve(workTree, process.env.GIT_INDEX_FILE)).catch(() => undefined);
+  return file !== undefined && dirname(file) === resolve(gitDir) ? { GIT_INDEX_FILE: file } : {};
+}

@@ -1,0 +1,57 @@
+const QUOTED = /^"((?:[^"\\]|\\.)*)"/;
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+/** How `diff -N` dates a file that does not exist, in any time zone. */
+const EPOCH = /^\s*(?:1970-01-01|1969-12-31) \d\d:\d\d:00(?:\.0+)? [+-]\d\d:?\d\d$|^\s*\(nonexistent\)$/;
+
+/** Undoes git's C-style quoting. Octal escapes become one character for each byte. */
+export function unquote(name: string): string {
+  const body = QUOTED.exec(name)?.[1];
+  if (body === undefined) return name;
+  return body.replace(/\\([0-3][0-7]{2}|.)/g, (_, code: string) =>
+    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+  );
+}
+
+/** The name on a `---` or `+++` line, and whether the line says that there is no such file. */
+export function parseFileLine(line: string): { name: string; absent: boolean } {
+  const rest = line.slice(4);
+  const written = QUOTED.exec(rest)?.[0] ?? rest.slice(0, endOfName(rest));
+  return { name: unquote(written), absent: written === '/dev/null' || EPOCH.test(rest.slice(written.length)) };
+}
+
+/** A tab ends the name, unless a terminal or an editor turned it into spaces. */
+function endOfName(rest: string): number {
+  if (rest.includes('\t')) return rest.indexOf('\t');
+  let end = rest.search(/ \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
+  if (end < 0) end = rest.length;
+  while (rest[end - 1] === ' ') end--;
+  return end;
+}
+
+/** The path that both names of a `diff --git` line stand for. Undefined if they name different files. */
+export function pathOfGitLine(names: string): string | undefined {
+  const quoted = QUOTED.exec(names)?.[0];
+  if (quoted) return sharedPath(unquote(quoted), unquote(names.slice(quoted.length + 1)));
+  // Names may hold spaces, but prefixes of one length put the dividing space in the middle.
+  const middle = (names.length - 1) / 2;
+  const even = names[middle] === ' ' ? sharedPath(names.slice(0, middle), names.slice(middle + 1)) : undefined;
+  if (even !== undefined) return even;
+  const space = names.indexOf(' ');
+  return space < 0 ? undefined : sharedPath(names.slice(0, space), names.slice(space + 1));
+}
+
+/** The path of a file whose two names may carry prefixes (`a/`, `i/`, `old/`) or none. Null is /dev/null. */
+export function pathOfPair(oldName: string | null, newName: string | null): string {
+  const shared = oldName !== null && newName !== null ? sharedPath(oldName, newName) : undefined;
+  const path = shared ?? (newName ?? oldName ?? '').replace(newName === null ? /^a\// : /^b\//, '');
+  return path.replace(/^(?:\.?\/)+/, '');
+}
+
+function sharedPath(oldName: string, newName: string): string | undefined {
+  if (oldName === newName) return newName;
+  const oldParts = oldName.split('/');
+  const newParts = newName.split('/');
+  let shared = 0;
+  while (shared < newParts.length && oldParts.at(-1 - shared) === newParts.at(-1 - shared)) shared++;
+  return shared > 0 ? newParts.slice(-shared).join('/') : undefined;
+}

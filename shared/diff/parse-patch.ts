@@ -1,0 +1,37 @@
+import { WinnowError } from '../errors.ts';
+import { MAX_PATCH_BYTES } from '../limits.ts';
+import { combineSections } from './combine-sections.ts';
+import { decodeSection } from './decode-section.ts';
+import type { FileDiff } from './file-diff.ts';
+import { PatchLines } from './patch-lines.ts';
+import { readSections } from './read-sections.ts';
+import { REMAKE, type Section } from './section.ts';
+import { patchTooLarge } from './too-large.ts';
+
+/**
+ * The files of a unified diff, one entry for each path. A series of commits gives their combined change.
+ *
+ * jsdiff's parser is not used: it needs the whole patch in one encoding, drops hunk headings and modes, and takes
+ * some truncated patches for whole ones.
+ * @throws WinnowError `invalid_patch` or `too_large`.
+ */
+export async function parsePatch(bytes: Uint8Array): Promise<FileDiff[]> {
+  if (bytes.byteLength > MAX_PATCH_BYTES) throw patchTooLarge();
+  const lines = new PatchLines(bytes);
+  if (lines.isBlank) return [];
+  const files: FileDiff[] = [];
+  for (const section of combineSections(atLeastOne(readSections(lines)))) files.push(await decodeSection(section));
+  return files;
+}
+
+function* atLeastOne(sections: Generator<Section>): Generator<Section> {
+  const first = sections.next();
+  if (first.done) {
+    throw new WinnowError(
+      'invalid_patch',
+      `This is not a patch: no line begins with "diff --git" or "--- ". ${REMAKE}`,
+    );
+  }
+  yield first.value;
+  yield* sections;
+}

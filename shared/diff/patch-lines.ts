@@ -1,0 +1,73 @@
+import { asBuffer, decodeUtf16, utf16ByteOrder, withoutUtf8Bom } from './decode.ts';
+
+const COLOUR = '\x1b\\[[0-9;]*m';
+const COLOURED_HEADER = new RegExp(`(?:^|\\n)${COLOUR}(?:diff |--- |@@ )`);
+
+/**
+ * A cursor over a patch, with what a shell or an editor did to it undone. Each character of a line stands for one
+ * byte, since the files of one patch may each have their own encoding.
+ */
+export class PatchLines {
+  /** The number of the current line, from 1. */
+  number = 1;
+  /** Whether the current file's part was saved with CRLF, so that one CR of each line is not content. */
+  savedWithCrlf = false;
+  private readonly text: string;
+  private start = 0;
+  private end: number;
+
+  constructor(bytes: Uint8Array) {
+    const text = toAsciiCompatible(asBuffer(bytes)).toString('latin1');
+    this.text = COLOURED_HEADER.test(text) ? text.replace(new RegExp(COLOUR, 'g'), '') : text;
+    this.end = this.endOfLine(0);
+  }
+
+  get isBlank(): boolean {
+    return !/[^ \t\r\n]/.test(this.text);
+  }
+
+  get done(): boolean {
+    return this.start >= this.text.length;
+  }
+
+  /** The current line as a file's content. */
+  get content(): string {
+    const line = this.text.slice(this.start, this.end);
+    return this.savedWithCrlf && line.endsWith('\r') ? line.slice(0, -1) : line;
+  }
+
+  /** The current line as the patch's own syntax, where a CR never belongs. */
+  get header(): string {
+    let end = this.end;
+    while (end > this.start && this.text[end - 1] === '\r') end--;
+    return this.text.slice(this.start, end);
+  }
+
+  get endsWithCr(): boolean {
+    return this.text[this.end - 1] === '\r';
+  }
+
+  nextStartsWith(prefix: string): boolean {
+    return this.text.startsWith(prefix, this.end + 1);
+  }
+
+  advance(): void {
+    this.start = this.end + 1;
+    this.end = this.endOfLine(this.start);
+    this.number++;
+  }
+
+  private endOfLine(from: number): number {
+    const end = this.text.indexOf('\n', from);
+    return end < 0 ? this.text.length : end;
+  }
+}
+
+function toAsciiCompatible(bytes: Buffer): Buffer {
+  const marked = utf16ByteOrder(bytes);
+  if (marked) return Buffer.from(decodeUtf16(bytes.subarray(2), marked));
+  // A patch begins in ASCII, so UTF-16 without a BOM shows in its first two characters.
+  if (bytes[0] && bytes[1] === 0 && bytes[2] && bytes[3] === 0) return Buffer.from(decodeUtf16(bytes, 'le'));
+  if (bytes[0] === 0 && bytes[1] && bytes[2] === 0 && bytes[3]) return Buffer.from(decodeUtf16(bytes, 'be'));
+  return withoutUtf8Bom(bytes);
+}

@@ -1,0 +1,141 @@
+import { parseFileLine, pathOfGitLine, pathOfPair, unquote } from './header-paths.ts';
+import type { PatchLines } from './patch-lines.ts';
+import { readHunks } from './read-hunks.ts';
+import { emptySection, invalidPatch, type Section } from './section.ts';
+
+const GIT_LINE = 'diff --git ';
+const COMMIT_LINE = /^(?:From|commit) [0-9a-f]{7,64}(?: |$)/;
+const EXTENDED_HEADER =
+  /^(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|index|(?:dis)?similarity index) (.+)$/s;
+const EMPTY_BLOBS = [
+  'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391',
+  '473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813',
+];
+
+/** Each file's part of the patch, in order. Mail headers, commit messages and diffstats are passed over. */
+export function* readSections(lines: PatchLines): Generator<Section> {
+  let commit = 0;
+  // A commit message may quote a hunk; only a `diff --git` line ends it.
+  let inMessage = false;
+  while (!lines.done) {
+    const line = lines.header;
+    if (line.startsWith(GIT_LINE)) {
+      inMessage = false;
+      yield readGitSection(lines, emptySection(commit));
+      continue;
+    }
+    if (line.startsWith('--- ') && lines.nextStartsWith('+++ ') && !inMessage) {
+      const section = emptySection(commit);
+      readNamesAndHunks(lines, section);
+      yield section;
+      continue;
+    }
+    if (COMMIT_LINE.test(line)) {
+      commit++;
+      inMessage = line.startsWith('From');
+    } else if (line === '---') {
+      inMessage = false;
+    } else if (!inMessage || line.startsWith('diff --')) {
+      refuseUnreadable(line, lines);
+      const section = oneLineSection(line);
+      if (section) yield { ...emptySection(commit), ...section };
+    }
+    lines.advance();
+  }
+}
+
+function readGitSection(lines: PatchLines, section: Section): Section {
+  section.path = pathOfGitLine(lines.header.slice(GIT_LINE.length)) ?? '';
+  let edited = false;
+  for (lines.advance(); ; lines.advance()) {
+    const [, name, value] = EXTENDED_HEADER.exec(lines.header) ?? [];
+    if (name === undefined || value === undefined) break;
+    applyHeader(section, name, value);
+    if (name === 'similarity index' && value !== '100%') edited = true;
+  }
+  const line = lines.header;
+  if (line.startsWith('--- ') && lines.nextStartsWith('+++ ')) {
+    readNamesAndHunks(lines, section);
+  } else if (line === 'GIT binary patch' || /^Binary files .* differ$/s.test(line)) {
+    section.content = 'binary';
+    section.path ||= binaryPath(line) ?? '';
+    lines.advance();
+  } else if (edited || !isWholeWithoutHunks(section)) {
+    throw invalidPatch(lines.number, section.path, "a file's header has no changes after it, so it was cut short");
+  }
+  if (!section.path) throw invalidPatch(lines.number, '', 'a "diff --git" line does not name a file');
+  return section;
+}
+
+function applyHeader(section: Section, name: string, value: string): void {
+  if (name === 'old mode' || name === 'deleted file mode') section.oldMode = value.trim();
+  if (name === 'new mode' || name === 'new file mode') section.newMode = value.trim();
+  if (name === 'new file mode') section.status = 'added';
+  if (name === 'deleted file mode') section.status = 'deleted';
+  if (name.endsWith(' from')) section.oldPath = unquote(value);
+  if (name.endsWith(' to')) {
+    section.path = unquote(value);
+    section.status = name === 'rename to' ? 'renamed' : 'copied';
+  }
+  if (name === 'index') {
+    const [, oldBlob = null, newBlob = null, mode] = /^(\w+)\.\.(\w+)(?: (\d+))?/.exec(value) ?? [];
+    Object.assign(section, { oldBlob, newBlob }, mode ? { oldMode: mode, newMode: mode } : {});
+  }
+}
+
+/** True of an empty file, a pure rename or copy, a mode change, and a deletion written by `git diff -D`. */
+function isWholeWithoutHunks({ status, oldMode, newMode, oldBlob, newBlob }: Section): boolean {
+  if (status === 'deleted') return true;
+  if (status === 'added') return newBlob !== null && EMPTY_BLOBS.some((id) => id.startsWith(newBlob));
+  return oldBlob === newBlob && (status !== 'modified' || (oldMode !== null && newMode !== null));
+}
+
+function readNamesAndHunks(lines: PatchLines, section: Section): void {
+  lines.savedWithCrlf = lines.endsWithCr;
+  const before = parseFileLine(lines.header);
+  lines.advance();
+  const after = parseFileLine(lines.header);
+  section.path ||= pathOfPair(...([before, after].map(({ name }) => (name === '/dev/null' ? null : name)) as Names));
+  if (!section.path) throw invalidPatch(lines.number, '', 'the "---" and "+++" lines do not name a file');
+  lines.advance();
+  readHunks(lines, section);
+  // Reproducible builds date every file at the epoch, so the hunks must agree that a side is empty.
+  const hasContext = section.hunks.some((hunk) => hunk.lines.some((line) => line[0] === ' '));
+  if (before.absent && !hasContext && section.deletions === 0) section.status = 'added';
+  if (after.absent && !hasContext && section.additions === 0) section.status = 'deleted';
+}
+
+type Names = [string | null, string | null];
+
+/** Changes that `diff -r` and `git diff --submodule` report in one line. */
+function oneLineSection(line: string): Partial<Section> | undefined {
+  const binary = binaryPath(line);
+  if (binary) return { path: binary, content: 'binary' };
+  const submodule = /^Submodule (.+) [0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64}[: ]/.exec(line)?.[1];
+  return submodule ? { path: submodule, oldMode: '160000', newMode: '160000' } : undefined;
+}
+
+function binaryPath(line: string): string | undefined {
+  if (!line.startsWith('Binary files ') || !line.endsWith(' differ')) return undefined;
+  const names = line.slice('Binary files '.length, -' differ'.length).split(' and ');
+  const half = Math.floor(names.length / 2);
+  return pathOfPair(unquote(names.slice(0, half).join(' and ')), unquote(names.slice(half).join(' and ')));
+}
+
+/** Lines that stand for a change which cannot be read. Passing over them would drop that change in silence. */
+function refuseUnreadable(line: string, lines: PatchLines): void {
+  const merged = /^(?:diff --(?:cc|combined)|\* Unmerged path) (.+)/.exec(line)?.[1];
+  if (merged) {
+    const fix = 'Compare with one parent instead: `git diff HEAD` during a merge, or `git diff MERGE^ MERGE` after it.';
+    throw invalidPatch(lines.number, unquote(merged), 'it is the combined diff of a merge', fix);
+  }
+  const [, folder, name] = /^Only in ([^:]+): (.+)/.exec(line) ?? [];
+  if (name) {
+    const fix = 'Make it again with `diff -ruN`, which includes added and deleted files.';
+    throw invalidPatch(lines.number, `${folder}/${name}`, 'the file is named but its content is left out', fix);
+  }
+  if (line.startsWith('@@ -')) throw invalidPatch(lines.number, '', 'a hunk has no "---" and "+++" lines above it');
+  if (line.startsWith('*** ') && lines.nextStartsWith('--- ')) {
+    throw invalidPatch(lines.number, '', 'it is a context diff', 'Make it again with `diff -u` or `git diff`.');
+  }
+}
