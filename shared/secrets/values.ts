@@ -10,7 +10,7 @@ const PROTECTED = /^(?:\$\w{1,10}\$|ENC[[(]|\{\w+\}|pbkdf2|encrypted:)/;
 /** Whether the value points to a secret or names one, as `${TOKEN}`, `./key.pem` and `x-api-key` do. */
 export function isReference(value: string): boolean {
   if (REFERENCE.test(value) || LOCATION.test(value) || KEYWORD.test(value) || !/[A-Za-z0-9]/.test(value)) return true;
-  return /^[A-Za-z_.:/-]+$/.test(value) && SECRET_WORD.test(value.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
+  return /^[A-Za-z_.:/-]+\d?$/.test(value) && SECRET_WORD.test(value.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
 }
 
 export function mixesLettersAndDigits(value: string): boolean {

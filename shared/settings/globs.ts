@@ -9,12 +9,14 @@ export function matchFiles(glob: string): PathTest {
 
 /** Patterns as .gitignore reads them: a folder covers its contents, `!` takes back, and the last match wins. */
 export function matchGlobs(globs: readonly string[]): PathTest {
-  const tests = globs.map((glob) => {
-    const isNegated = glob.startsWith('!');
-    const pattern = anchor(isNegated ? glob.slice(1) : glob);
-    const folder = pattern.replace(/\/$/, '');
-    return { isNegated, matches: compile(pattern === folder ? [pattern, `${folder}/**/*`] : [`${folder}/**/*`]) };
-  });
+  const tests = globs
+    .filter((glob) => !/^!?\.?\/?$/.test(glob))
+    .map((glob) => {
+      const isNegated = glob.startsWith('!');
+      const pattern = anchor(isNegated ? glob.slice(1) : glob);
+      const folder = pattern.replace(/\/$/, '');
+      return { isNegated, matches: compile(pattern === folder ? [pattern, `${folder}/**/*`] : [`${folder}/**/*`]) };
+    });
   return (path) => tests.findLast(({ matches }) => matches(path))?.isNegated === false;
 }
 

@@ -1,0 +1,24 @@
+import { Settings } from '../../shared/settings/schema.ts';
+import { triage } from '../../shared/triage/triage.ts';
+
+export const hunk = (lines, start = 1, heading = '') => ({ oldStart: start, newStart: start, heading, lines });
+
+/** A modified text file with one hunk, unless `fields` say otherwise. */
+export function changed(path, lines = ['-old()', '+next()'], fields = {}) {
+  const hunks = fields.hunks ?? (lines.length > 0 ? [hunk(lines)] : []);
+  const count = (sign) => hunks.flatMap((each) => each.lines).filter((line) => line[0] === sign).length;
+  const defaults = { oldPath: null, status: 'modified', oldMode: '100644', newMode: '100644', content: 'text' };
+  return { path, ...defaults, additions: count('+'), deletions: count('-'), hunks, ...fields };
+}
+
+export function snapshotOf(sides) {
+  return {
+    list: async () => Object.keys(sides.head ?? {}),
+    log: async () => [],
+    read: async (side, paths) =>
+      new Map(paths.filter((path) => sides[side]?.[path]).map((path) => [path, Buffer.from(sides[side][path])])),
+  };
+}
+
+export const triageOf = (files, { settings = {}, ...sides } = {}) =>
+  triage({ files, snapshot: snapshotOf(sides), settings: Settings.parse(settings) });
