@@ -12,6 +12,7 @@ const URL_PASSWORD = /:\/\/[^\s:/@"'`]{0,100}:([^\s/"'`]{3,200})@([\w.-]{1,200})
 
 const CONFIGURATION =
   /\.(?:ya?ml|ini|cfg|conf|cnf|properties|sh|bash|zsh)$|(?:^|\/)(?:Dockerfile[^/]*|\.\w+rc)$|\.env\b[^/]*$/i;
+const RUNS_COMMANDS = /(?:sh|ya?ml|envrc)$|Dockerfile/;
 const PROSE = /^$|\.(?:md|txt|rst|log)$/i;
 const UNREACHABLE_HOST = /^[^.]*$|^127\.|^0\.0\.0\.0$|example|\.(?:test|local|localhost|invalid)$/;
 
@@ -36,10 +37,12 @@ export function findPasswords(path: string, text: string): Secret[] {
     const group = [4, 5, 6, 7].find((index) => match[index] !== undefined) ?? 7;
     const isQuoted = group !== 7;
     let [start, end] = match.indices?.[group] ?? [0, 0];
+    if (start < (secrets.at(-1)?.end ?? 0)) continue;
     if (!isQuoted) {
       if (text[end] === '(' || text[end] === '[' || text[end] === '{') continue;
-      // In a configuration file the punctuation that ends a value elsewhere is part of it.
-      if (syntax === 'configuration') end += /^[^\s"'`]*/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
+      // After `name:` in a configuration file, punctuation is part of the value. After `NAME=` it may start a command.
+      if (syntax === 'configuration' && (operator === ':' || !RUNS_COMMANDS.test(path)))
+        end += /^[^\s"'`]*/.exec(text.slice(end, end + 200))?.[0].length ?? 0;
     }
     const isTernary = closing !== '' && /\?\s*["'][\w-]*$/.test(text.slice(Math.max(0, match.index - 40), match.index));
     const value = text.slice(start, end);

@@ -2,6 +2,7 @@ const REFERENCE = /^\$[A-Za-z_][\w.:]*$|\$[{(]|\{\{|#\{|<%|^\{[\w.]*\}$|%[sv(]|^
 const LOCATION =
   /^(?:[.~]{0,2}\/[\w.-]+\/|\.{1,2}\/|[a-z][a-z0-9+]{1,15}:\/\/|arn:)|\.(?:json|ya?ml|txt|pem|key|[jt]s)$/;
 const KEYWORD = /^(?:true|false|null|none|nil|undefined|string|text|hidden|required|optional|inherit|include|omit)$/i;
+const COLOUR = /^#[\da-f]{6}$/i;
 const SECRET_WORD = /(?:^|[_.:/-])(?:pass\w*|pwd|secrets?|tokens?|(?:api)?keys?)(?:$|[_.:/-])/;
 const PLACEHOLDER =
   /example|sample|dummy|fake|test|mock|demo|change.?(?:me|it|this)|your|placeholder|redacted|replace|insecure|passw[o0]rd|xxx|\*\*\*|\.\.\.|123456|abcdef/i;
@@ -9,6 +10,7 @@ const PROTECTED = /^(?:\$\w{1,10}\$|ENC[[(]|\{\w+\}|pbkdf2|encrypted:)/;
 
 /** Whether the value points to a secret or names one, as `${TOKEN}`, `./key.pem` and `x-api-key` do. */
 export function isReference(value: string): boolean {
+  if (COLOUR.test(value)) return true;
   if (REFERENCE.test(value) || LOCATION.test(value) || KEYWORD.test(value) || !/[A-Za-z0-9]/.test(value)) return true;
   return /^[A-Za-z_.:/-]+\d?$/.test(value) && SECRET_WORD.test(value.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
 }

@@ -62,7 +62,9 @@ function explain(issue: z.core.$ZodIssue): string {
     case 'invalid_key':
       return `${where} is an unknown key (use ${knownKeys(issue.path[0])})`;
     case 'invalid_type':
-      return issue.input === undefined ? `${where} is missing; add it` : `${where} must be ${KINDS[issue.expected]}`;
+      return issue.input === undefined || issue.input === null
+        ? `${where} is missing; add it`
+        : `${where} must be ${KINDS[issue.expected]}`;
     case 'invalid_value':
       return `${where} must be one of ${issue.values.join(', ')}`;
     case 'invalid_union': {

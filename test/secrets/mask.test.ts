@@ -16,6 +16,8 @@ const SECRETS = [
   ['a.yml', '  POSTGRES_PASSWORD: §', 'swordfish'],
   ['a.go', 'open("postgres://app:§@db.acme.io/app")', password],
   ['a.sh', 'curl -H "Authorization: Bearer §"', awsSecret],
+  ['a.sh', 'SECRET=§;reboot', 'swordfish'],
+  ['a.yml', 'password: §', 'sword;fish'],
   ['.npmrc', '//registry.npmjs.org/:_authToken=§', awsSecret],
   ['', 'Log in with password: §', 'hunter2'],
 ];
@@ -25,6 +27,7 @@ const ORDINARY_CODE = [
   'const token = base64Token;',
   'connect(user=user, password=password2)',
   'password: string;',
+  "token: '#d8dee9',",
   "type={hidden ? 'password' : 'text'}",
   "if (typeof password === 'string') return;",
   "const PASSWORD = 'password';",

@@ -34,6 +34,7 @@ describe('parseSettings', () => {
     ['maxCost: $1', 'maxCost must be a plain number'],
     ['maxCost: 0', 'maxCost must be more than 0'],
     ['models: { fast: a }', 'use full, security'],
+    ['rules: [{ pattern: a, message: }]', 'rules[0].message is missing'],
     ['rules: [{ pattern: a }]', 'rules[0].message is missing'],
     ['rules: [{ pattern: a, message: b, severity: error }]', 'rules[0].severity must be one of critical, high'],
     ['principles: [{ text: a, conviction: 80 }]', 'principles[0].conviction must be at most 1'],
