@@ -25,3 +25,8 @@ export function describeInvalid(error: ZodError): string {
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
     .join('; ');
 }
+
+/** The iteration was cancelled, resubmitted or deleted, so its remaining work is not wanted. */
+export class Superseded extends Error {
+  override readonly name = 'Superseded';
+}

@@ -2,6 +2,8 @@ const MEGABYTE = 1024 * 1024;
 
 export const MAX_FILES = 20_000;
 export const MAX_PATCH_BYTES = 100 * MEGABYTE;
+/** A snapshot can be larger than a patch. */
+export const MAX_UPLOAD_BYTES = 500 * MEGABYTE;
 /** A file with more diff than this is listed as unreviewed; the rest of the change is still reviewed. */
 export const MAX_FILE_DIFF_BYTES = 2 * MEGABYTE;
 /** Keeps an execution's history under Step Functions' 25,000 events. */

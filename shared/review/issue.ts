@@ -52,3 +52,8 @@ export function isBlocking({ severity }: { severity: Severity }): boolean {
 export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
+
+export function byPlace(a: Finding, b: Finding): number {
+  if (a.path === b.path) return a.startLine - b.startLine;
+  return a.path < b.path ? -1 : 1;
+}

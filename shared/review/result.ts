@@ -82,3 +82,7 @@ export const ResultDetails = z.object({
   files: z.array(FileEntry),
 });
 export type ResultDetails = z.infer<typeof ResultDetails>;
+
+export function linesChanged(files: FileEntry[]): number {
+  return files.reduce((sum, { additions, deletions }) => sum + additions + deletions, 0);
+}

@@ -1,4 +1,5 @@
 // The three things that differ between a laptop and the cloud. One contract suite runs against both sides of each.
+import * as z from 'zod';
 
 export interface Key {
   pk: string;
@@ -60,15 +61,21 @@ export interface BlobStore {
   delete(keyOrFolder: string): Promise<void>;
 }
 
-export interface ExecutionInput {
-  event: 'submit' | 'resubmit' | 'approve' | 'reject' | 'cancel';
-  reviewId: string;
-  iteration: number;
-}
+export const ExecutionInput = z.object({
+  event: z.enum(['submit', 'resubmit', 'approve', 'reject', 'cancel']),
+  reviewId: z.string(),
+  iteration: z.int(),
+});
+export type ExecutionInput = z.infer<typeof ExecutionInput>;
 
 export interface WorkflowStarter {
   /** Returns once the execution has begun. Starting a name that is running does nothing. */
   start(name: string, input: ExecutionInput): Promise<void>;
   /** `ended` includes one that died. `unknown` is one that has not begun, or that ended and was forgotten. */
   status(name: string): Promise<'running' | 'ended' | 'unknown'>;
+}
+
+export interface Storage {
+  table: Table;
+  blobs: BlobStore;
 }

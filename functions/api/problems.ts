@@ -1,0 +1,41 @@
+import { STATUS_CODES } from 'node:http';
+import { HTTPException } from 'hono/http-exception';
+import { WinnowError } from '../../shared/errors.ts';
+
+const STATUS_BY_CODE: Record<string, number> = {
+  invalid_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  illegal_transition: 409,
+  stale_iteration: 409,
+  too_large: 413,
+  unsupported_media_type: 415,
+  empty_change: 422,
+  invalid_patch: 422,
+  invalid_settings: 422,
+  snapshot_unavailable: 422,
+  unknown_price: 422,
+  upload_missing: 422,
+  busy: 503,
+  storage_busy: 503,
+};
+
+/** An RFC 9457 problem. An unexpected error is logged, and its message is not shown. */
+export function problemResponse(error: unknown, logFault: (error: unknown) => void): Response {
+  const { code, message } = asWinnowError(error, logFault);
+  const status = STATUS_BY_CODE[code] ?? 500;
+  const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail: message, code };
+  return new Response(JSON.stringify(body), { status, headers: { 'content-type': 'application/problem+json' } });
+}
+
+function asWinnowError(error: unknown, logFault: (error: unknown) => void): WinnowError {
+  if (error instanceof WinnowError) return error;
+  if (error instanceof HTTPException && error.status === 415) {
+    return new WinnowError('unsupported_media_type', 'Send the body as JSON, with Content-Type: application/json.');
+  }
+  if (error instanceof HTTPException && error.status === 400)
+    return new WinnowError('invalid_request', `${error.message}.`);
+  logFault(error);
+  return new WinnowError('internal', 'Winnow failed on its own account. The log has the details.');
+}

@@ -1,0 +1,111 @@
+// Events on a review: each is one conditional write, followed by one execution of the workflow.
+import type { Decision, ReviewError } from '../../shared/api/responses.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import {
+  advanced,
+  deadlineOf,
+  isRunning,
+  type ReviewRecord,
+  type ReviewSubject,
+  type Submission,
+  submitted,
+} from '../../shared/review/record.ts';
+import { isActive } from '../../shared/review/transitions.ts';
+import type { ExecutionInput } from '../../shared/store/ports.ts';
+import { ReviewStore, reviewNotFound } from '../../shared/store/review-store.ts';
+import type { ApiServices } from '../services.ts';
+
+/** How long after the write its execution may still be starting. */
+const START_GRACE_MS = 45_000;
+const DEADLINE_GRACE_MS = 5 * 60_000;
+
+const INTERRUPTED: ReviewError = {
+  code: 'interrupted',
+  message: 'The review was interrupted before it ended. Resubmit it: finished files are not paid for again.',
+};
+const OVERDUE: ReviewError = {
+  code: 'deadline',
+  message: 'The review ran past its deadline. Resubmit it: finished files are not paid for again.',
+};
+const NOT_STARTED: ReviewError = { code: 'not_started', message: 'The review could not be started. Resubmit it.' };
+
+function executionName({ id, current }: ReviewRecord, event: ExecutionInput['event']): string {
+  return `${id}-${current.number}${event === 'submit' || event === 'resubmit' ? '' : `-${event}`}`;
+}
+
+export class ReviewService {
+  readonly store: ReviewStore;
+
+  constructor(private readonly services: ApiServices) {
+    this.store = new ReviewStore(services);
+  }
+
+  /** @param identity What makes two requests the same review. */
+  async submit(identity: unknown, subject: ReviewSubject, submission: Submission): Promise<ReviewRecord> {
+    const create = (id: string): ReviewRecord => submitted(id, subject, submission, new Date().toISOString());
+    return this.run(await this.store.submit(identity, submission, create));
+  }
+
+  async resubmit(id: string, next: (previous: Submission) => Submission): Promise<ReviewRecord> {
+    return this.run(found(id, await this.store.resubmit(id, next)));
+  }
+
+  async decide(id: string, decision: Omit<Decision, 'at'>, iteration?: number): Promise<ReviewRecord> {
+    const changed = await this.store.update(id, (review) => {
+      if (iteration !== undefined && iteration !== review.current.number) {
+        throw new WinnowError(
+          'stale_iteration',
+          `The review is at iteration ${review.current.number}, not ${iteration}. Look at it again before you decide.`,
+        );
+      }
+      const at = new Date().toISOString();
+      return advanced(review, decision.action, at, { decision: { ...decision, at } });
+    });
+    const review = found(id, changed);
+    // The decision stands even if its execution, which only publishes it, cannot start.
+    await this.startExecution(review, decision.action).catch(this.services.logFault);
+    return review;
+  }
+
+  /** Ends an iteration whose execution has died, so that nothing appears to run for ever. */
+  async healed(review: ReviewRecord): Promise<ReviewRecord> {
+    if (!isActive(review.state)) return review;
+    const status = await this.services.workflow.status(executionName(review, 'submit'));
+    const neverBegan = status === 'unknown' && Date.now() > Date.parse(review.current.requestedAt) + START_GRACE_MS;
+    if (status === 'ended' || neverBegan) return this.fail(review, INTERRUPTED);
+    return Date.now() > deadlineOf(review) + DEADLINE_GRACE_MS ? this.fail(review, OVERDUE) : review;
+  }
+
+  private async run(review: ReviewRecord): Promise<ReviewRecord> {
+    try {
+      await this.startExecution(review, review.current.number === 1 ? 'submit' : 'resubmit');
+      return review;
+    } catch (error) {
+      await this.fail(review, NOT_STARTED);
+      throw error;
+    }
+  }
+
+  /** An iteration that ended in the meantime is left as it is. */
+  private async fail({ id, current }: ReviewRecord, error: ReviewError): Promise<ReviewRecord> {
+    let failed: ReviewRecord | undefined;
+    const stored = await this.store.update(id, (review) => {
+      failed = isRunning(review, current.number)
+        ? advanced(review, 'fail', new Date().toISOString(), { error })
+        : undefined;
+      return failed;
+    });
+    if (failed) await this.startExecution(failed, 'cancel').catch(this.services.logFault);
+    return found(id, stored);
+  }
+
+  private startExecution(review: ReviewRecord, event: ExecutionInput['event']): Promise<void> {
+    const input = { event, reviewId: review.id, iteration: review.current.number };
+    return this.services.workflow.start(executionName(review, event), input);
+  }
+}
+
+export function found(id: string, review: ReviewRecord | undefined): ReviewRecord {
+  if (review) return review;
+  throw reviewNotFound(id);
+}

@@ -1,0 +1,22 @@
+// The pieces from which routes are described, for validation and for OpenAPI alike.
+import * as z from 'zod';
+import { Problem } from '../../shared/api/responses.ts';
+
+interface Json<Schema> {
+  description: string;
+  content: { 'application/json': { schema: Schema } };
+}
+
+export function json<Schema extends z.ZodType>(schema: Schema, description: string): Json<Schema> {
+  return { description, content: { 'application/json': { schema } } };
+}
+
+export function body<Schema extends z.ZodType>(schema: Schema, required = true): Json<Schema> & { required: boolean } {
+  return { ...json(schema, 'The request'), required };
+}
+
+export const PROBLEM = {
+  default: { description: 'A problem, as in RFC 9457', content: { 'application/problem+json': { schema: Problem } } },
+};
+
+export const ById = z.object({ id: z.string().min(1).max(100) });

@@ -1,0 +1,19 @@
+import { advanced, isRunning } from '../../shared/review/record.ts';
+import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
+import type { Storage } from '../../shared/store/ports.ts';
+import { ReviewStore } from '../../shared/store/review-store.ts';
+import { IterationRef } from './iteration.ts';
+
+/** Commits the stored result with one write. After a person's approval the iteration has ended already. */
+export async function conclude(services: Storage, input: unknown): Promise<void> {
+  const { reviewId, iteration } = IterationRef.parse(input);
+  const reviews = new ReviewStore(services);
+  const review = await reviews.get(reviewId);
+  if (!isRunning(review, iteration)) return;
+  const result = (await new IterationBlobs(services.blobs, review, iteration).result())?.summary;
+  if (!result) throw new Error('The iteration has no stored result to commit.');
+  const event = result.assessment === 'approve' ? 'pass' : 'request_changes';
+  await reviews.update(reviewId, (current) =>
+    isRunning(current, iteration) ? advanced(current, event, new Date().toISOString(), { result }) : undefined,
+  );
+}

@@ -1,0 +1,30 @@
+import * as z from 'zod';
+import { ReviewError } from '../../shared/api/responses.ts';
+import { advanced, isRunning } from '../../shared/review/record.ts';
+import type { Storage } from '../../shared/store/ports.ts';
+import { ReviewStore } from '../../shared/store/review-store.ts';
+import { REVIEW_FAILED } from '../../statemachine/definition.ts';
+import { IterationRef } from './iteration.ts';
+
+const Failure = z.object({ Error: z.string(), Cause: z.string().optional() });
+const FailInput = z.object({ ...IterationRef.shape, failure: Failure.optional() });
+const LambdaCause = z.object({ errorMessage: z.string() });
+
+/** Records the failure that the workflow caught. A cancellation has none, and was recorded by the API. */
+export async function fail(services: Storage, input: unknown): Promise<void> {
+  const { reviewId, iteration, failure } = FailInput.parse(input);
+  if (!failure) return;
+  const error = describe(failure);
+  await new ReviewStore(services).update(reviewId, (current) =>
+    isRunning(current, iteration) ? advanced(current, 'fail', new Date().toISOString(), { error }) : undefined,
+  );
+}
+
+/** An unexpected error's own message may quote source or name the operator's resources, so only the log has it. */
+function describe({ Error: name, Cause = '' }: z.infer<typeof Failure>): ReviewError {
+  if (name === REVIEW_FAILED) return ReviewError.parse(JSON.parse(LambdaCause.parse(JSON.parse(Cause)).errorMessage));
+  return {
+    code: 'internal',
+    message: `The review failed inside Winnow (${name}). Resubmit it: finished work is kept.`,
+  };
+}

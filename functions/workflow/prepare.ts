@@ -1,0 +1,28 @@
+import pMap from 'p-map';
+import { openingLedger } from '../../shared/plan/opening-ledger.ts';
+import { DEFAULT_PARALLEL } from '../../shared/review/review-types.ts';
+import { planSubmission } from '../plan-submission.ts';
+import type { PlanningServices } from '../services.ts';
+import { IterationRef, openIteration } from './iteration.ts';
+
+export async function prepare(
+  services: PlanningServices,
+  input: unknown,
+): Promise<{ units: number[]; parallel: number }> {
+  const { review, blobs, ledger } = await openIteration(services, IterationRef.parse(input));
+  const parallel = review.current.options.parallel ?? DEFAULT_PARALLEL;
+  // The ledger is written last, so a repeated step that finds it has nothing left to do.
+  const earlier = await ledger.read();
+  if (earlier) return { units: [...earlier.needs.keys()], parallel };
+
+  const planned = await planSubmission(services, review, review.current);
+  await Promise.all([
+    blobs.put('plan', planned.plan),
+    blobs.put('brief', planned.brief),
+    blobs.put('diffs', [...planned.diffs]),
+    blobs.put('renames', [...planned.renames]),
+    pMap(planned.units, (unit, index) => blobs.put(`unit-${index}`, unit), { concurrency: 16 }),
+  ]);
+  await ledger.create(openingLedger(planned, parallel, Date.now()));
+  return { units: [...planned.units.keys()], parallel };
+}

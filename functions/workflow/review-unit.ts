@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { finishUnit } from '../../shared/budget/ledger.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import { cachePiece } from '../../shared/reviewer/piece-cache.ts';
+import { reviewPieces } from '../../shared/reviewer/review-pieces.ts';
+import type { WorkflowServices } from '../services.ts';
+import { IterationRef, openIteration } from './iteration.ts';
+import { withReviewer } from './with-reviewer.ts';
+
+const UnitRef = z.object({ ...IterationRef.shape, unit: z.int() });
+
+/** Faults that every other unit would meet too. */
+const HALTING_CODES = new Set(['model_setup', 'snapshot_unavailable']);
+
+export async function reviewUnit(services: WorkflowServices, input: unknown): Promise<void> {
+  const ref = UnitRef.parse(input);
+  const running = await openIteration(services, ref);
+  const { blobs, ledger, cache } = running;
+  const [{ pieces, filesEnded }, finished] = await Promise.all([
+    blobs.get(`unit-${ref.unit}`),
+    blobs.find(`outcome-${ref.unit}`),
+  ]);
+  try {
+    if (finished) return;
+    const results = await withReviewer(services, running, ref.unit, (reviewer) =>
+      reviewPieces(reviewer, pieces, (done) => cachePiece(cache, reviewer.brief, done, ref.reviewId)),
+    );
+    await blobs.put(`outcome-${ref.unit}`, results);
+  } catch (error) {
+    if (error instanceof WinnowError && HALTING_CODES.has(error.code)) {
+      const halted = { code: error.code, message: error.message };
+      await ledger.update((current) => (current && !current.halted ? { ...current, halted } : undefined));
+    }
+    throw error;
+  } finally {
+    await ledger.update((current) => current && finishUnit(current, ref.unit, filesEnded));
+  }
+}

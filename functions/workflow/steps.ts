@@ -1,0 +1,29 @@
+import { Superseded, WinnowError } from '../../shared/errors.ts';
+import { REVIEW_FAILED, type Step } from '../../statemachine/definition.ts';
+import type { WorkflowServices } from '../services.ts';
+import { conclude } from './conclude.ts';
+import { fail } from './fail.ts';
+import { prepare } from './prepare.ts';
+import { publish } from './publish.ts';
+import { reviewUnit } from './review-unit.ts';
+import { start } from './start.ts';
+import { synthesize } from './synthesize.ts';
+
+type StepHandler = (services: WorkflowServices, input: unknown) => Promise<unknown>;
+
+const HANDLERS: Record<Step, StepHandler> = { start, prepare, reviewUnit, synthesize, conclude, fail, publish };
+
+/** Only an error's name and message cross a step's boundary, so a WinnowError travels as JSON in the message. */
+export async function runStep(step: Step, services: WorkflowServices, input: unknown): Promise<unknown> {
+  try {
+    return (await HANDLERS[step](services, input)) ?? null;
+  } catch (error) {
+    if (error instanceof WinnowError) {
+      throw Object.assign(new Error(JSON.stringify({ code: error.code, message: error.message })), {
+        name: REVIEW_FAILED,
+      });
+    }
+    if (!(error instanceof Superseded)) services.logFault(error);
+    throw error;
+  }
+}

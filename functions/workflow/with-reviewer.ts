@@ -1,0 +1,58 @@
+import { iterationBudget } from '../../shared/budget/budget.ts';
+import type { Spender } from '../../shared/budget/ledger.ts';
+import { Superseded } from '../../shared/errors.ts';
+import { once } from '../../shared/once.ts';
+import { deadlineOf, isRunning } from '../../shared/review/record.ts';
+import { Caller, DEADLINE_REACHED, Unanswered } from '../../shared/reviewer/caller.ts';
+import type { Reviewer } from '../../shared/reviewer/verify.ts';
+import { ReviewStore } from '../../shared/store/review-store.ts';
+import { snapshotOf } from '../plan-submission.ts';
+import type { WorkflowServices } from '../services.ts';
+import type { RunningIteration } from './iteration.ts';
+
+/** Units stop this long before the deadline, so that synthesis has time; synthesis stops in time to be stored. */
+const MARGIN_MS = { unit: 120_000, synthesis: 20_000 };
+const WATCH_INTERVAL_MS = 1000;
+
+/** Runs model work that stops at the deadline, and soon after the iteration is cancelled or superseded. */
+export async function withReviewer<T>(
+  services: WorkflowServices,
+  { review, blobs, ledger }: RunningIteration,
+  spender: Spender,
+  work: (reviewer: Reviewer) => Promise<T>,
+): Promise<T> {
+  const [brief, model] = await Promise.all([blobs.get('brief'), services.model()]);
+  const stop = new AbortController();
+  const stopAt = deadlineOf(review) - MARGIN_MS[spender === 'synthesis' ? 'synthesis' : 'unit'];
+  const checkDeadline = (): void => {
+    if (Date.now() >= stopAt) stop.abort(new Unanswered(DEADLINE_REACHED));
+  };
+  const checkWanted = async (): Promise<void> => {
+    const latest = await new ReviewStore(services).get(review.id);
+    if (!isRunning(latest, review.current.number)) stop.abort(new Superseded());
+  };
+  checkDeadline();
+  const watch = setInterval(() => {
+    checkDeadline();
+    checkWanted().catch(services.logFault);
+  }, WATCH_INTERVAL_MS);
+
+  const budget = iterationBudget(ledger, spender);
+  const caller = new Caller({
+    model,
+    price: brief.price,
+    budget,
+    signal: stop.signal,
+    retryDelayMs: services.retryDelayMs,
+  });
+  const sources = {
+    snapshot: once(() => snapshotOf(services, review.repo, review.current)),
+    diffs: once(async () => new Map(await blobs.get('diffs'))),
+    renames: once(async () => new Map(await blobs.get('renames'))),
+  };
+  try {
+    return await work({ brief, caller, sources });
+  } finally {
+    clearInterval(watch);
+  }
+}

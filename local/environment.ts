@@ -1,0 +1,28 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { type PriceList, priceList } from '../shared/budget/prices.ts';
+import { WinnowError } from '../shared/errors.ts';
+
+export interface LocalEnvironment {
+  home: string;
+  /** Undefined when no model is configured. */
+  model: { apiKey: string; baseUrl: string | undefined } | undefined;
+  prices: PriceList;
+}
+
+/** A variable that is empty counts as unset, as it does in CI when a secret is withheld from a fork. */
+export function readEnvironment(env: NodeJS.ProcessEnv): LocalEnvironment {
+  const read = (name: string): string | undefined => env[name]?.trim() || undefined;
+  const [apiKey, baseUrl] = [read('ANTHROPIC_API_KEY'), read('ANTHROPIC_BASE_URL')];
+  if (baseUrl && !(URL.canParse(baseUrl) && /^https?:/i.test(baseUrl))) {
+    throw new WinnowError(
+      'invalid_environment',
+      'ANTHROPIC_BASE_URL is not an address. It must begin with https:// or http://.',
+    );
+  }
+  return {
+    home: resolve(read('WINNOW_HOME') ?? join(read('HOME') ?? homedir(), '.winnow')),
+    model: apiKey ? { apiKey, baseUrl } : undefined,
+    prices: priceList(read('WINNOW_PRICES')),
+  };
+}

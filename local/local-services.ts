@@ -1,0 +1,47 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openCheckoutSnapshot } from '../clients/checkout/checkout-snapshot.ts';
+import { uploadMissing } from '../functions/plan-submission.ts';
+import type { WorkflowServices } from '../functions/services.ts';
+import { createAnthropicModel } from '../shared/adapters/anthropic/anthropic-model.ts';
+import { WinnowError } from '../shared/errors.ts';
+import { once } from '../shared/once.ts';
+import { maskText } from '../shared/secrets/mask.ts';
+import type { LocalEnvironment } from './environment.ts';
+import { openFileBlobs } from './storage/file-blobs.ts';
+import { openSqliteTable } from './storage/sqlite-table.ts';
+
+export interface LocalServices extends WorkflowServices {
+  close(): void;
+}
+
+export function openLocalServices({ home, model, prices }: LocalEnvironment): LocalServices {
+  const table = openSqliteTable(join(home, 'winnow.db'));
+  const blobs = openFileBlobs(join(home, 'blobs'));
+  return {
+    table,
+    blobs,
+    prices,
+    hasModel: model !== undefined,
+    retryDelayMs: 500,
+    model: once(async () => {
+      if (model) return createAnthropicModel(model);
+      throw new WinnowError('model_setup', 'No model is configured. Set ANTHROPIC_API_KEY.');
+    }),
+    async openSnapshot(key) {
+      const descriptor = await blobs.get(key);
+      if (!descriptor) throw uploadMissing();
+      return openCheckoutSnapshot(descriptor);
+    },
+    logFault(error) {
+      const text = error instanceof Error ? (error.stack ?? error.message) : String(error);
+      maskText('', text)
+        .then((masked) =>
+          appendFileSync(join(home, 'faults.log'), `${new Date().toISOString()} ${masked}\n`, { mode: 0o600 }),
+        )
+        // With the data folder unwritable there is nowhere left to say so; the review's own error still does.
+        .catch(() => undefined);
+    },
+    close: () => table.close(),
+  };
+}

@@ -1,0 +1,17 @@
+import type { WorkflowServices } from '../functions/services.ts';
+import { runStep } from '../functions/workflow/steps.ts';
+import type { ExecutionInput } from '../shared/store/ports.ts';
+import { reviewWorkflow, STEPS } from '../statemachine/definition.ts';
+import { type ExecuteOptions, execute, type Outcome } from './interpreter/interpreter.ts';
+
+const DEFINITION = reviewWorkflow((step) => step);
+
+/** One execution of the workflow, with the handlers that Lambda runs. */
+export function runWorkflow(
+  services: WorkflowServices,
+  input: ExecutionInput,
+  options: Omit<ExecuteOptions, 'handlers'> = {},
+): Promise<Outcome> {
+  const handlers = Object.fromEntries(STEPS.map((step) => [step, (event: unknown) => runStep(step, services, event)]));
+  return execute(DEFINITION, input, { ...options, handlers });
+}

@@ -1,0 +1,142 @@
+import pMap from 'p-map';
+import type { ReviewOptions } from '../api/requests.ts';
+import { dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
+import { parsePatch } from '../diff/parse-patch.ts';
+import { MAX_UNITS } from '../limits.ts';
+import type { FileEntry } from '../review/result.ts';
+import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/review-types.ts';
+import type { Brief } from '../reviewer/brief.ts';
+import { recallPiece } from '../reviewer/piece-cache.ts';
+import type { PieceResult } from '../reviewer/piece-result.ts';
+import { readChecker } from '../reviewer/tool-reads.ts';
+import type { ToolSources } from '../reviewer/tools.ts';
+import { maskText } from '../secrets/mask.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { loadRuleFiles } from '../settings/rule-files.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { ResultCache } from '../store/result-cache.ts';
+import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
+import { packUnits } from '../triage/pack.ts';
+import { MAX_UNIT_CHARS, type Piece } from '../triage/piece.ts';
+import { type TriagedFile, triage } from '../triage/triage.ts';
+import type { PlannedReview, Unit } from './plan.ts';
+
+export interface PlanInput {
+  patch: Uint8Array;
+  snapshot: Snapshot | undefined;
+  type: ReviewType;
+  description: string | null;
+  options: ReviewOptions;
+  hasModel: boolean;
+  prices: PriceList;
+  cache: ResultCache;
+}
+
+const NO_MODEL_NOTE =
+  'No model read this code, because none is configured: only the checks ran. Set ANTHROPIC_API_KEY for a full review.';
+const RULES_ONLY_NOTE = 'No model read this code, because only the checks were asked for.';
+const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only and not the code around them.';
+const LOADED_CONVICTION = 0.6;
+
+/** Tier 1, from a patch to units of work. It calls no model and stores nothing. */
+export async function planReview(input: PlanInput): Promise<PlannedReview> {
+  const { snapshot, type, options } = input;
+  const files = await parsePatch(input.patch);
+  const [{ settings, notes: settingsNotes }, { ruleFiles, notes: ruleNotes }] = await Promise.all([
+    loadSettings({ snapshot, files, override: options.config }),
+    loadRuleFiles({ snapshot, files }),
+  ]);
+  const model = options.model ?? settings.models[type] ?? TYPE_DEFAULTS[type].model;
+  const brief: Brief = {
+    type,
+    model,
+    price: priceOf(input.prices, model),
+    description: input.description && (await maskText('', input.description)),
+    ruleFiles,
+    principles: settings.principles.filter(({ conviction }) => conviction >= LOADED_CONVICTION).map(({ text }) => text),
+    hasSnapshot: snapshot !== undefined,
+  };
+  const cap = dollarsToMicro(options.maxCost ?? settings.maxCost ?? DEFAULT_MAX_COST_USD);
+
+  const triaged = await triage({ files, snapshot, settings });
+  const diffs = new Map(
+    triaged.files.filter(({ hunks }) => hunks.length > 0).map(({ entry, hunks }) => [entry.path, hunks]),
+  );
+  const renames = new Map(files.flatMap(({ path, oldPath }) => (oldPath ? [[path, oldPath] as const] : [])));
+  const sources: ToolSources = {
+    snapshot: async () => snapshot,
+    diffs: async () => diffs,
+    renames: async () => renames,
+  };
+
+  const usesModel = input.hasModel && !options.rulesOnly;
+  const readable = triaged.files.filter(({ pieces }) => pieces.length > 0);
+  const chosen = usesModel ? readable.slice(0, options.maxFiles) : [];
+  const { recalled, toRead } = await recall(chosen, brief, input.cache, sources);
+  const packs = packUnits(toRead, MAX_UNIT_CHARS);
+  const units = toUnits(packs.slice(0, MAX_UNITS));
+
+  const leftOutReason = usesModel ? 'past the file limit' : options.rulesOnly ? 'checks only' : 'no model';
+  const unread = new Map([
+    ...readable.slice(chosen.length).map(({ entry }) => [entry.path, leftOutReason] as const),
+    ...packs.slice(MAX_UNITS).flatMap((pack) => pack.map(({ path }) => [path, 'too large for one iteration'] as const)),
+  ]);
+  const notes = [
+    ...(usesModel || readable.length === 0 ? [] : [options.rulesOnly ? RULES_ONLY_NOTE : NO_MODEL_NOTE]),
+    ...(snapshot || chosen.length === 0 ? [] : [BARE_PATCH_NOTE]),
+    ...settingsNotes,
+    ...ruleNotes,
+    ...triaged.notes,
+  ];
+  return {
+    plan: {
+      files: markUnread(
+        triaged.files.map(({ entry }) => entry),
+        unread,
+      ),
+      findings: triaged.findings,
+      edits: triaged.edits,
+      notes,
+      recalled,
+      units: units.map(({ pieces }) => pieces.map(({ path }) => path)),
+      usesModel: chosen.length > 0,
+      cap,
+      setAside: chosen.length > 0 ? synthesisShare(brief, chosen.length, cap) : 0,
+    },
+    brief,
+    units,
+    diffs,
+    renames,
+  };
+}
+
+/** @param reasons Why a file was not wholly read, by path. */
+export function markUnread(files: FileEntry[], reasons: ReadonlyMap<string, string>): FileEntry[] {
+  return files.map((file) => {
+    const reason = reasons.get(file.path);
+    return reason === undefined ? file : { ...file, disposition: 'unreviewed', reason };
+  });
+}
+
+async function recall(
+  files: TriagedFile[],
+  brief: Brief,
+  cache: ResultCache,
+  sources: ToolSources,
+): Promise<{ recalled: PieceResult[]; toRead: Piece[] }> {
+  const pieces = files.flatMap((file) => file.pieces);
+  const stillHold = readChecker(sources);
+  const results = await pMap(pieces, (piece) => recallPiece(cache, brief, piece, stillHold), { concurrency: 32 });
+  return {
+    recalled: results.filter((result) => result !== undefined),
+    toRead: pieces.filter((_, index) => results[index] === undefined),
+  };
+}
+
+function toUnits(packs: Piece[][]): Unit[] {
+  const lastPiece = new Map(packs.flat().map((piece) => [piece.path, piece]));
+  return packs.map((pieces) => ({
+    pieces,
+    filesEnded: pieces.filter((piece) => lastPiece.get(piece.path) === piece).length,
+  }));
+}

@@ -1,0 +1,39 @@
+import type { Hunk } from '../diff/file-diff.ts';
+import type { Finding } from '../review/issue.ts';
+import type { FileEntry, RepeatedEdit } from '../review/result.ts';
+import type { Brief } from '../reviewer/brief.ts';
+import type { PieceResult } from '../reviewer/piece-result.ts';
+import type { Piece } from '../triage/piece.ts';
+
+/** What Tier 1 decided. A file that is `reviewed` here stays so only if all its pieces are. */
+export interface Plan {
+  files: FileEntry[];
+  /** From the checks. */
+  findings: Finding[];
+  edits: RepeatedEdit[];
+  notes: string[];
+  /** Pieces that an earlier iteration finished. */
+  recalled: PieceResult[];
+  /** The path of each piece in each unit. */
+  units: string[][];
+  /** False when no model takes part. */
+  usesModel: boolean;
+  /** In micro-dollars. */
+  cap: number;
+  /** What is kept for synthesis; null when it would take too much of the cap, so code summarises. */
+  setAside: number | null;
+}
+
+export interface Unit {
+  pieces: Piece[];
+  /** The files whose last piece is here, for showing progress. */
+  filesEnded: number;
+}
+
+export interface PlannedReview {
+  plan: Plan;
+  brief: Brief;
+  units: Unit[];
+  diffs: Map<string, Hunk[]>;
+  renames: Map<string, string>;
+}

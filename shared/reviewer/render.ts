@@ -1,0 +1,34 @@
+// Others' text as the model sees it. Every line of it has a prefix or is JSON, so it cannot pose as our framing.
+import { type Hunk, numberLines } from '../diff/file-diff.ts';
+import type { Piece } from '../triage/piece.ts';
+
+const SIGNS = { added: '+', removed: '-', context: ' ' } as const;
+const LINE_BREAKS = /[\r\u0085\u2028\u2029]/g;
+
+/** Shows the characters that some readers take for a line break. */
+export function onOneLine(text: string): string {
+  return text.replace(LINE_BREAKS, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function renderHunks(hunks: Hunk[]): string {
+  return hunks
+    .flatMap((hunk) => [
+      `@@ ${onOneLine(hunk.heading)}`.trimEnd(),
+      ...numberLines(hunk).map(
+        ({ kind, text, oldLine, newLine }) =>
+          `${SIGNS[kind]}${kind === 'removed' ? oldLine : newLine}|${onOneLine(text)}`,
+      ),
+    ])
+    .join('\n');
+}
+
+export function renderPiece({ path, oldPath, status, remarks, hunks }: Piece): string {
+  const facts = [...(status === 'modified' ? [] : [oldPath ? `${status} from ${oldPath}` : status]), ...remarks];
+  const note = facts.length > 0 ? ` note=${JSON.stringify(facts.join('; '))}` : '';
+  return `<file path=${JSON.stringify(path)}${note}>\n${renderHunks(hunks)}\n</file>`;
+}
+
+/** One JSON value on each line. */
+export function renderList(tag: string, items: readonly unknown[]): string {
+  return `<${tag}>\n${items.map((item) => JSON.stringify(item)).join('\n')}\n</${tag}>`;
+}

@@ -1,0 +1,203 @@
+// The read-only tools of the second pass. They see the snapshot and the change, and nothing else.
+import picomatch from 'picomatch';
+import * as z from 'zod';
+import { decodeText } from '../diff/decode.ts';
+import type { Hunk } from '../diff/file-diff.ts';
+import { describeInvalid } from '../errors.ts';
+import type { ToolDefinition } from '../model/model.ts';
+import { maskText } from '../secrets/mask.ts';
+import type { Snapshot, SnapshotSide } from '../snapshot/snapshot.ts';
+import { jsonSchemaOf } from './answers.ts';
+import { onOneLine, renderHunks } from './render.ts';
+
+export interface ToolSources {
+  snapshot(): Promise<Snapshot | undefined>;
+  /** Already masked. */
+  diffs(): Promise<ReadonlyMap<string, Hunk[]>>;
+  /** Old paths by new path. A file that was renamed away from `.env` is still masked as one. */
+  renames(): Promise<ReadonlyMap<string, string>>;
+}
+
+interface Tree {
+  snapshot: Snapshot;
+  renames: ReadonlyMap<string, string>;
+}
+
+export interface ToolOutput {
+  text: string;
+  isError: boolean;
+}
+
+interface Tool {
+  description: string;
+  input: z.ZodType;
+  needsSnapshot: boolean;
+  run(input: unknown, sources: ToolSources): Promise<string>;
+}
+
+const MAX_OUTPUT_CHARS = 12_000;
+const MAX_LINE_CHARS = 400;
+const DEFAULT_LINES = 160;
+const MAX_MATCHES = 50;
+const GREP_BATCH_FILES = 500;
+
+/** A mistake that the model can put right. */
+class ToolError extends Error {}
+
+function snapshotTool<T>(
+  description: string,
+  input: z.ZodType<T>,
+  run: (input: T, tree: Tree) => Promise<string>,
+): Tool {
+  return {
+    description,
+    input,
+    needsSnapshot: true,
+    async run(raw, sources) {
+      const snapshot = await sources.snapshot();
+      if (!snapshot) throw new ToolError('Only the diff is available in this review.');
+      return run(parseInput(input, raw), { snapshot, renames: await sources.renames() });
+    },
+  };
+}
+
+function parseInput<T>(schema: z.ZodType<T>, raw: unknown): T {
+  const parsed = schema.safeParse(raw);
+  if (parsed.success) return parsed.data;
+  throw new ToolError(`Invalid arguments. ${describeInvalid(parsed.error)}`);
+}
+
+/** The whole file is masked before any part is taken, since a part may not show that it is secret. */
+async function maskedLines(
+  { renames }: Tree,
+  path: string,
+  bytes: Uint8Array | undefined,
+): Promise<string[] | undefined> {
+  const text = bytes && (await decodeText(bytes));
+  return text === undefined
+    ? undefined
+    : (await maskText(path, text, renames.get(path))).replace(/\r?\n$/, '').split(/\r?\n/);
+}
+
+function showLine(text: string): string {
+  return onOneLine(text.length > MAX_LINE_CHARS ? `${text.slice(0, MAX_LINE_CHARS)} [line cut]` : text);
+}
+
+async function pathsMatching(snapshot: Snapshot, glob: string | undefined): Promise<string[]> {
+  const paths = await snapshot.list();
+  if (!glob) return paths;
+  // Matching backtracks, so the model is held to patterns that stay quick.
+  if (glob.split(/\*+/).length > 6) throw new ToolError('Use a glob with at most five wildcards.');
+  const matches = picomatch(glob, { dot: true, noextglob: true, basename: !glob.includes('/') });
+  return paths.filter((path) => matches(path) || path.startsWith(glob.endsWith('/') ? glob : `${glob}/`));
+}
+
+async function readLines(tree: Tree, path: string, side: SnapshotSide, start: number, end: number): Promise<string> {
+  const lines = await maskedLines(tree, path, (await tree.snapshot.read(side, [path])).get(path));
+  if (!lines) throw new ToolError('There is no text file at that path. Use glob to find it.');
+  if (start > lines.length) throw new ToolError(`The file has ${lines.length} lines.`);
+  const shown = lines.slice(start - 1, end).map((text, index) => `${start + index}|${showLine(text)}`);
+  return [...shown, end < lines.length ? '[the file continues]' : '[end of file]'].join('\n');
+}
+
+async function grep(tree: Tree, text: string, glob: string | undefined): Promise<string> {
+  const { snapshot } = tree;
+  const paths = await pathsMatching(snapshot, glob);
+  if (paths.length === 0) throw new ToolError('No file matches that glob.');
+  const matches: string[] = [];
+  for (let start = 0; start < paths.length; start += GREP_BATCH_FILES) {
+    const batch = paths.slice(start, start + GREP_BATCH_FILES);
+    const files = await snapshot.read('head', batch);
+    for (const path of batch) {
+      const bytes = files.get(path);
+      if (!bytes || !Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).includes(text)) continue;
+      // Only masked text can match, or a search could spell out a secret.
+      for (const [index, line] of ((await maskedLines(tree, path, bytes)) ?? []).entries()) {
+        if (!line.includes(text)) continue;
+        if (matches.length === MAX_MATCHES) return `${matches.join('\n')}\n[more matches: narrow the search]`;
+        matches.push(`${JSON.stringify(path)}:${index + 1}|${showLine(line.trim())}`);
+      }
+    }
+  }
+  return matches.join('\n') || 'No matches.';
+}
+
+const Path = z.string().min(1).describe('From the root of the repository');
+const Glob = z.string().min(1).max(200);
+const LineNumber = z.int().min(1);
+const DiffInput = z.object({ path: Path });
+
+const TOOLS = new Map<string, Tool>([
+  [
+    'read',
+    snapshotTool(
+      'Read lines of a file as it is after the change or, with side "base", as a changed file was before it.',
+      z.object({
+        path: Path,
+        startLine: LineNumber.optional(),
+        endLine: LineNumber.optional(),
+        side: z.enum(['head', 'base']).optional(),
+      }),
+      ({ path, side = 'head', startLine = 1, endLine = startLine + DEFAULT_LINES - 1 }, tree) =>
+        readLines(tree, path, side, startLine, endLine),
+    ),
+  ],
+  [
+    'grep',
+    snapshotTool(
+      'Find the lines that hold an exact, case-sensitive text (not a regular expression), after the change.',
+      z.object({ text: z.string().min(2), glob: Glob.optional() }),
+      ({ text, glob }, tree) => grep(tree, text, glob),
+    ),
+  ],
+  [
+    'glob',
+    snapshotTool(
+      'List the files that match a pattern such as src/**/*.ts.',
+      z.object({ pattern: Glob }),
+      async ({ pattern }, { snapshot }) =>
+        (await pathsMatching(snapshot, pattern)).map((path) => JSON.stringify(path)).join('\n') || 'No matches.',
+    ),
+  ],
+  [
+    'log',
+    snapshotTool('List the most recent commits.', z.object({}), async (_, { snapshot }) => {
+      const entries = (await snapshot.log()).map(
+        ({ date, subject }) => `${date.slice(0, 10)} ${JSON.stringify(subject)}`,
+      );
+      return maskText('', entries.join('\n') || 'No commits.');
+    }),
+  ],
+  [
+    'read_diff',
+    {
+      description: "Read another changed file's diff.",
+      input: DiffInput,
+      needsSnapshot: false,
+      async run(raw, sources) {
+        const hunks = (await sources.diffs()).get(parseInput(DiffInput, raw).path);
+        return hunks ? renderHunks(hunks) : 'This change has no diff to show for that path.';
+      },
+    },
+  ],
+]);
+
+export function toolDefinitions(hasSnapshot: boolean): ToolDefinition[] {
+  return [...TOOLS]
+    .filter(([, tool]) => hasSnapshot || !tool.needsSnapshot)
+    .map(([name, { description, input }]) => ({ name, description, inputSchema: jsonSchemaOf(input) }));
+}
+
+export async function runTool(name: string, input: unknown, sources: ToolSources): Promise<ToolOutput> {
+  try {
+    const tool = TOOLS.get(name);
+    if (!tool) throw new ToolError('There is no such tool.');
+    const text = await tool.run(input, sources);
+    const cut = text.length > MAX_OUTPUT_CHARS ? `${text.slice(0, MAX_OUTPUT_CHARS)}\n[cut: ask for less]` : text;
+    // Cutting can split a surrogate pair, which the service rejects.
+    return { text: Buffer.from(cut).toString(), isError: false };
+  } catch (error) {
+    if (error instanceof ToolError) return { text: error.message, isError: true };
+    throw error;
+  }
+}

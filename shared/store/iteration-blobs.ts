@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import type { Hunk } from '../diff/file-diff.ts';
+import { Superseded } from '../errors.ts';
+import type { Plan, Unit } from '../plan/plan.ts';
+import { ResultDetails, ResultSummary } from '../review/result.ts';
+import type { Brief } from '../reviewer/brief.ts';
+import type { PieceResult } from '../reviewer/piece-result.ts';
+import { reviewFolder } from './blob-keys.ts';
+import type { BlobStore } from './ports.ts';
+import { decodeStored, encodeStored } from './stored-row.ts';
+
+export const StoredResult = z.object({ summary: ResultSummary, details: ResultDetails });
+export type StoredResult = z.infer<typeof StoredResult>;
+
+/** What the steps of one execution hand to each other. It is removed when the iteration ends. */
+interface Work {
+  plan: Plan;
+  brief: Brief;
+  /** The masked diff of every file that has one to show. */
+  diffs: [path: string, hunks: Hunk[]][];
+  renames: [path: string, oldPath: string][];
+  [unit: `unit-${number}`]: Unit;
+  [outcome: `outcome-${number}`]: PieceResult[];
+}
+
+export class IterationBlobs {
+  private readonly workFolder: string;
+  private readonly resultKey: string;
+
+  constructor(
+    private readonly blobs: BlobStore,
+    review: { repo: string; id: string },
+    iteration: number,
+  ) {
+    this.workFolder = `${reviewFolder('work', review)}${iteration}/`;
+    this.resultKey = `${reviewFolder('results', review)}${iteration}.json`;
+  }
+
+  put<Name extends keyof Work>(name: Name, value: Work[Name]): Promise<void> {
+    return this.write(`${this.workFolder}${name}.json`, value);
+  }
+
+  async find<Name extends keyof Work>(name: Name): Promise<Work[Name] | undefined> {
+    return (await this.read(`${this.workFolder}${name}.json`)) as Work[Name] | undefined;
+  }
+
+  /** For work that an earlier step stored, which can be missing only because the iteration has ended. */
+  async get<Name extends keyof Work>(name: Name): Promise<Work[Name]> {
+    const value = await this.find(name);
+    if (value === undefined) throw new Superseded();
+    return value;
+  }
+
+  removeWork(): Promise<void> {
+    return this.blobs.delete(this.workFolder);
+  }
+
+  putResult(result: StoredResult): Promise<void> {
+    return this.write(this.resultKey, encodeStored(result));
+  }
+
+  async result(): Promise<StoredResult | undefined> {
+    const data = await this.read(this.resultKey);
+    return data === undefined ? undefined : decodeStored(StoredResult, data);
+  }
+
+  private write(key: string, value: unknown): Promise<void> {
+    return this.blobs.put(key, Buffer.from(JSON.stringify(value)));
+  }
+
+  private async read(key: string): Promise<unknown> {
+    const bytes = await this.blobs.get(key);
+    return bytes && JSON.parse(new TextDecoder().decode(bytes));
+  }
+}

@@ -1,0 +1,171 @@
+import * as z from 'zod';
+import type { ListQuery } from '../api/requests.ts';
+import { Ledger } from '../budget/ledger.ts';
+import { WinnowError } from '../errors.ts';
+import { digest, randomId } from '../hash.ts';
+import { IterationRecord, ReviewRecord, resubmitted, type Submission } from '../review/record.ts';
+import { isActive, REVIEW_STATES } from '../review/transitions.ts';
+import { reviewFolder, uploadKey } from './blob-keys.ts';
+import type { RowWrite, Storage } from './ports.ts';
+import { queryAll } from './query-all.ts';
+import { removeCachedBy } from './result-cache.ts';
+import { decodeStored, StoredRow } from './stored-row.ts';
+
+/** What is left of a deleted review, so that writes still on their way can be swept up. */
+const Tombstone = z.object({ deletedAt: z.number(), folders: z.array(z.string()), uploads: z.array(z.string()) });
+const Slot = z.union([ReviewRecord, Tombstone]);
+type Slot = z.infer<typeof Slot>;
+
+const PastIteration = z.object({
+  iteration: IterationRecord,
+  state: z.enum([...REVIEW_STATES, 'superseded']),
+  /** The review's version when this was copied. A resubmission that lost its race must not overwrite a later copy. */
+  reviewVersion: z.int(),
+});
+export type PastIteration = z.infer<typeof PastIteration>;
+
+/** Longer than the 90 days for which Step Functions refuses to reuse an execution's name. */
+const TOMBSTONE_MS = 100 * 86_400_000;
+
+const isLive = (slot: Slot | undefined): slot is ReviewRecord => slot !== undefined && 'id' in slot;
+const numbered = (number: number): string => `iteration#${String(number).padStart(6, '0')}`;
+
+function place(slot: Slot): Pick<RowWrite, 'indexes' | 'expiresAt'> {
+  if (!isLive(slot)) return { expiresAt: slot.deletedAt + TOMBSTONE_MS };
+  const sk = `${slot.current.requestedAt}#${slot.id}`;
+  const [recent, state, repo] = [
+    { pk: 'reviews', sk },
+    { pk: slot.state, sk },
+    { pk: slot.repo, sk },
+  ];
+  return { indexes: { recent, state, repo } };
+}
+
+export function reviewNotFound(id: string): WinnowError {
+  return new WinnowError(
+    'not_found',
+    `There is no review ${JSON.stringify(id)}. \`winnow review list\` shows the ids.`,
+  );
+}
+
+export class ReviewStore {
+  constructor(private readonly storage: Storage) {}
+
+  async get(id: string): Promise<ReviewRecord | undefined> {
+    const slot = await this.slot(id).read();
+    return isLive(slot) ? slot : undefined;
+  }
+
+  /** Undefined if there is no such review. `change` returns undefined to leave it as it is. */
+  async update(
+    id: string,
+    change: (review: ReviewRecord) => ReviewRecord | undefined,
+  ): Promise<ReviewRecord | undefined> {
+    const slot = await this.slot(id).update((current) => (isLive(current) ? change(current) : undefined));
+    return isLive(slot) ? slot : undefined;
+  }
+
+  /** Creates the review that `identity` names, or resubmits it if it exists. */
+  async submit(identity: unknown, submission: Submission, create: (id: string) => ReviewRecord): Promise<ReviewRecord> {
+    const pointer = new StoredRow(this.storage.table, { pk: `subject#${digest(identity)}`, sk: 'id' }, z.string());
+    for (;;) {
+      const id = await pointer.create(randomId());
+      const slot = await this.slot(id).update((current, version) => {
+        if (current === undefined) return create(id);
+        return isLive(current) ? this.supersede(current, version, submission) : undefined;
+      });
+      if (isLive(slot)) return slot;
+      await pointer.update((current) => (current === id ? randomId() : undefined));
+    }
+  }
+
+  async resubmit(id: string, next: (previous: Submission) => Submission): Promise<ReviewRecord | undefined> {
+    const slot = await this.slot(id).update((current, version) =>
+      isLive(current) ? this.supersede(current, version, next(current.current)) : undefined,
+    );
+    return isLive(slot) ? slot : undefined;
+  }
+
+  /** Oldest first, without the current one. */
+  async pastIterations({ id, current }: ReviewRecord): Promise<PastIteration[]> {
+    return (await this.archive(id)).filter(({ iteration }) => iteration.number < current.number);
+  }
+
+  /** Newest first. A page is filled from further index pages when a filter thins it, within a bound. */
+  async list({ state, repo, limit, cursor }: ListQuery): Promise<{ reviews: ReviewRecord[]; cursor: string | null }> {
+    const order = repo
+      ? ({ index: 'repo', pk: repo } as const)
+      : state
+        ? ({ index: 'state', pk: state } as const)
+        : ({ index: 'recent', pk: 'reviews' } as const);
+    const reviews: ReviewRecord[] = [];
+    let next = cursor;
+    for (let pages = 0; pages < 50 && reviews.length < limit && (pages === 0 || next); pages++) {
+      const page = await this.storage.table.query({
+        ...order,
+        descending: true,
+        limit: limit - reviews.length,
+        cursor: next,
+      });
+      const found = page.rows.map(({ data }) => decodeStored(ReviewRecord, data));
+      reviews.push(...found.filter((review) => !state || review.state === state));
+      next = page.cursor;
+    }
+    return { reviews, cursor: next ?? null };
+  }
+
+  ledger(id: string, iteration: number): StoredRow<Ledger> {
+    return new StoredRow(this.storage.table, { pk: `ledger#${id}`, sk: numbered(iteration) }, Ledger);
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.slot(id).update(async (review) => {
+      if (!isLive(review)) return undefined;
+      const iterations = [...(await this.archive(id)).map(({ iteration }) => iteration), review.current];
+      const ids = iterations.flatMap(({ source }) => [source.patch, ...(source.snapshot ? [source.snapshot.id] : [])]);
+      return {
+        deletedAt: Date.now(),
+        folders: [reviewFolder('work', review), reviewFolder('results', review)],
+        uploads: [...new Set(ids)].map((upload) => uploadKey(review.repo, upload)),
+      };
+    });
+    await this.sweep(id);
+  }
+
+  /** Removes all that belongs to a deleted review. It does nothing to one that is not deleted. */
+  async sweep(id: string): Promise<void> {
+    const { table, blobs } = this.storage;
+    const slot = await this.slot(id).read();
+    if (slot === undefined || isLive(slot)) return;
+    for (const key of [...slot.folders, ...slot.uploads]) await blobs.delete(key);
+    await removeCachedBy(table, id);
+    for (const pk of [`review#${id}`, `ledger#${id}`]) {
+      await table.delete(await queryAll(table, { pk, prefix: 'iteration#' }));
+    }
+  }
+
+  private slot(id: string): StoredRow<Slot> {
+    return new StoredRow(this.storage.table, { pk: `review#${id}`, sk: 'review' }, Slot, place);
+  }
+
+  private async archive(id: string): Promise<PastIteration[]> {
+    const rows = await queryAll(this.storage.table, { pk: `review#${id}`, prefix: 'iteration#' });
+    return rows.map(({ data }) => decodeStored(PastIteration, data));
+  }
+
+  /** Copies the current iteration aside first, so that the one write to the review commits both. */
+  private async supersede(review: ReviewRecord, reviewVersion: number, submission: Submission): Promise<ReviewRecord> {
+    const now = new Date().toISOString();
+    const next = resubmitted(review, submission, now);
+    const past: PastIteration = {
+      iteration: { ...review.current, endedAt: review.current.endedAt ?? now },
+      state: isActive(review.state) ? 'superseded' : review.state,
+      reviewVersion,
+    };
+    const key = { pk: `review#${review.id}`, sk: numbered(review.current.number) };
+    await new StoredRow(this.storage.table, key, PastIteration).update((copy) =>
+      copy && copy.reviewVersion >= reviewVersion ? undefined : past,
+    );
+    return next;
+  }
+}

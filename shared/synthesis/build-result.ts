@@ -1,0 +1,91 @@
+import type { Hunk } from '../diff/file-diff.ts';
+import type { Plan } from '../plan/plan.ts';
+import { markUnread } from '../plan/plan-review.ts';
+import { assess } from '../review/assessment.ts';
+import { byPlace, bySeverity } from '../review/issue.ts';
+import { type FileEntry, linesChanged, type Unconfirmed, type Usage } from '../review/result.ts';
+import { toIssues } from '../review/to-issues.ts';
+import type { PieceResult } from '../reviewer/piece-result.ts';
+import type { StoredResult } from '../store/iteration-blobs.ts';
+import { plainSummary, skippedSentence } from './plain-summary.ts';
+import type { SynthesisInput } from './synthesis-prompt.ts';
+import type { Synthesis } from './synthesize.ts';
+
+export interface Gathered extends SynthesisInput {
+  unconfirmed: Unconfirmed[];
+  /** Whether any piece was reviewed, now or earlier. */
+  anyRead: boolean;
+}
+
+const SUMMARISED_IN_CODE =
+  'The cap is too small for a model to look across files and write the summary, so the summary only counts.';
+
+/** Joins the checks and every piece's result, in an order that does not depend on which were recalled. */
+export function gather(plan: Plan, results: PieceResult[]): Gathered {
+  const unread = new Map(results.flatMap(({ path, unread }) => (unread === null ? [] : [[path, unread] as const])));
+  const parts = new Map<string, Set<string>>();
+  for (const { path, summary } of results) {
+    if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
+  }
+  return {
+    files: markUnread(plan.files, unread),
+    summaries: new Map([...parts].map(([path, texts]) => [path, [...texts].sort().join(' ')])),
+    findings: [...plan.findings, ...results.flatMap(({ findings }) => findings)].sort(
+      (a, b) => bySeverity(a, b) || byPlace(a, b),
+    ),
+    filesChosen: new Set(results.map(({ path }) => path)).size,
+    unconfirmed: results.flatMap(({ unconfirmed }) => unconfirmed),
+    anyRead: results.some((result) => result.unread === null),
+  };
+}
+
+export interface ResultInput {
+  plan: Plan;
+  gathered: Gathered;
+  /** Undefined if no model was asked. */
+  synthesis: Synthesis | undefined;
+  diffs: ReadonlyMap<string, Hunk[]>;
+  suggestions: boolean;
+  model: string;
+  usage: Usage;
+}
+
+const wasRead = ({ disposition }: FileEntry): boolean => disposition === 'reviewed' || disposition === 'folded';
+
+export function buildResult({
+  plan,
+  gathered,
+  synthesis,
+  diffs,
+  suggestions,
+  model,
+  usage,
+}: ResultInput): StoredResult {
+  const { files } = gathered;
+  const findings = (synthesis ?? gathered).findings.filter(({ severity }) => suggestions || severity !== 'low');
+  const issues = toIssues(findings, diffs);
+  const unconfirmed = [...gathered.unconfirmed, ...(synthesis?.unconfirmed ?? [])];
+  const complete = !synthesis?.unfinished && files.every(({ disposition }) => disposition !== 'unreviewed');
+  const filesReviewed = files.filter(wasRead).length;
+  const notes = [
+    ...plan.notes,
+    ...(gathered.anyRead && plan.setAside === null ? [SUMMARISED_IN_CODE] : []),
+    ...(synthesis?.unfinished
+      ? [`The check across files did not finish (${synthesis.unfinished}), so the review is incomplete.`]
+      : []),
+  ];
+  return {
+    summary: {
+      assessment: assess({ issues, unconfirmed, complete }),
+      summary: (synthesis?.summary ?? plainSummary(files, findings)) + skippedSentence(files),
+      complete,
+      filesReviewed,
+      filesSkipped: files.length - filesReviewed,
+      linesChanged: linesChanged(files),
+      openIssues: issues.length,
+      model: plan.usesModel ? model : null,
+      usage,
+    },
+    details: { issues, unconfirmed, newPatterns: [], principleViolations: [], edits: plan.edits, notes, files },
+  };
+}

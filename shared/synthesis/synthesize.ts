@@ -1,0 +1,98 @@
+// Tier 3's model work. It reads summaries, and its own candidates are checked like any reviewer's.
+import * as z from 'zod';
+import { digest } from '../hash.ts';
+import { Finding } from '../review/issue.ts';
+import { Unconfirmed } from '../review/result.ts';
+import { type Candidate, SynthesisAnswer } from '../reviewer/answers.ts';
+import { Unanswered } from '../reviewer/caller.ts';
+import { Conversation } from '../reviewer/conversation.ts';
+import { readChecker, ToolRead } from '../reviewer/tool-reads.ts';
+import { type Reviewer, tidy, type Verified, verify } from '../reviewer/verify.ts';
+import type { ResultCache } from '../store/result-cache.ts';
+import type { Piece } from '../triage/piece.ts';
+import { mergeDuplicates } from './merge-duplicates.ts';
+import { SYNTHESIS_OUTPUT_TOKENS, type SynthesisInput, synthesisPrompt } from './synthesis-prompt.ts';
+
+export interface Synthesis {
+  summary: string | null;
+  findings: Finding[];
+  unconfirmed: Unconfirmed[];
+  /** Why the cross-file check is not complete, if it is not. */
+  unfinished: string | null;
+}
+
+interface Memo {
+  cache: ResultCache;
+  reviewId: string;
+}
+
+const CachedCheck = z.object({
+  findings: z.array(Finding),
+  unconfirmed: z.array(Unconfirmed),
+  reads: z.array(ToolRead),
+  unread: z.string().nullable(),
+});
+
+const MAX_SUMMARY_CHARS = 1000;
+
+export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<Synthesis> {
+  let answer: z.infer<typeof SynthesisAnswer>;
+  try {
+    answer = await ask(reviewer, input, memo);
+  } catch (error) {
+    if (!(error instanceof Unanswered)) throw error;
+    return { summary: null, findings: input.findings, unconfirmed: [], unfinished: error.message };
+  }
+  const checked = await check(reviewer, input, answer.candidates, memo);
+  const isNew = (found: Finding): boolean =>
+    !input.findings.some(
+      ({ path, side, startLine, category }) =>
+        path === found.path && side === found.side && startLine === found.startLine && category === found.category,
+    );
+  return {
+    summary: answer.summary,
+    findings: [...mergeDuplicates(input.findings, answer.duplicates), ...checked.findings.filter(isNew)],
+    unconfirmed: checked.unconfirmed,
+    unfinished: checked.unread,
+  };
+}
+
+async function ask(
+  { brief, caller }: Reviewer,
+  input: SynthesisInput,
+  { cache, reviewId }: Memo,
+): Promise<z.infer<typeof SynthesisAnswer>> {
+  const key = digest(synthesisPrompt({ ...brief, description: null }, input));
+  const cached = await cache.get(key, SynthesisAnswer);
+  if (cached) return cached;
+  const changed = new Set(input.files.map(({ path }) => path));
+  const conversation = new Conversation(caller, synthesisPrompt(brief, input), { maxTokens: SYNTHESIS_OUTPUT_TOKENS });
+  const raw = await conversation.answer(SynthesisAnswer, ({ candidates }) =>
+    candidates.every(({ path }) => changed.has(path)),
+  );
+  const answer = { ...raw, summary: await tidy(raw.summary, MAX_SUMMARY_CHARS) };
+  await cache.put(key, SynthesisAnswer, answer, reviewId);
+  return answer;
+}
+
+async function check(
+  reviewer: Reviewer,
+  { files }: SynthesisInput,
+  candidates: Candidate[],
+  { cache, reviewId }: Memo,
+): Promise<Verified> {
+  if (candidates.length === 0) return { findings: [], unconfirmed: [], reads: [], unread: null };
+  const diffs = await reviewer.sources.diffs();
+  const pieces = files
+    .filter((file) => candidates.some(({ path }) => path === file.path))
+    .map(({ path, oldPath }): Piece => {
+      const hunks = diffs.get(path) ?? [];
+      return { path, oldPath, status: oldPath ? 'renamed' : 'modified', remarks: [], hunks, alone: true };
+    });
+  const key = digest([{ ...reviewer.brief, description: null }, candidates, pieces]);
+  const cached = await cache.get(key, CachedCheck);
+  if (cached && (await readChecker(reviewer.sources)(cached.reads))) return cached;
+  const verified = await verify(reviewer, pieces, candidates);
+  if (verified.unread === null) await cache.put(key, CachedCheck, verified, reviewId);
+  return verified;
+}

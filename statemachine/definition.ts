@@ -1,0 +1,114 @@
+// The workflow. Step Functions and the local interpreter run this same object.
+import type { ReviewState } from '../shared/review/transitions.ts';
+import type { Catcher, Retrier, StateMachine, TaskState } from './asl.ts';
+
+export const STEPS = ['start', 'prepare', 'reviewUnit', 'synthesize', 'conclude', 'fail', 'publish'] as const;
+export type Step = (typeof STEPS)[number];
+
+/** The workflow's state for each state of a review. */
+export const STATE_NAMES = {
+  new: 'New',
+  pending_review: 'PendingReview',
+  re_review: 'ReReview',
+  under_review: 'UnderReview',
+  approved: 'Approved',
+  changes_requested: 'ChangesRequested',
+  rejected: 'Rejected',
+  cancelled: 'Cancelled',
+} as const satisfies Record<ReviewState, string>;
+
+/** The name of a failure that a second attempt would only repeat. Its message is a ReviewError as JSON. */
+export const REVIEW_FAILED = 'ReviewFailed';
+export const LONGEST_STEP_SECONDS = 900;
+
+// Every step can be repeated safely, and the ledger holds the cap across repeats.
+const RETRY: Retrier[] = [
+  { ErrorEquals: [REVIEW_FAILED, 'Superseded'], MaxAttempts: 0 },
+  {
+    ErrorEquals: [
+      'Lambda.TooManyRequestsException',
+      'Lambda.ServiceException',
+      'Lambda.AWSLambdaException',
+      'Lambda.SdkClientException',
+    ],
+    IntervalSeconds: 2,
+    MaxAttempts: 4,
+    BackoffRate: 2,
+    JitterStrategy: 'FULL',
+  },
+  { ErrorEquals: ['States.ALL'], IntervalSeconds: 1, MaxAttempts: 1 },
+];
+
+/** States.ALL does not match States.DataLimitExceeded. */
+function catchAll(Next: string, ResultPath: string | null): Catcher[] {
+  return ['States.DataLimitExceeded', 'States.ALL'].map((name) => ({ ErrorEquals: [name], ResultPath, Next }));
+}
+
+const CATCH: Catcher[] = [
+  { ErrorEquals: ['Superseded'], ResultPath: null, Next: 'Publish' },
+  ...catchAll('Cancelled', '$.failure'),
+];
+
+/** @param resourceOf A step's function ARN in the cloud, and its name locally. */
+export function reviewWorkflow(resourceOf: (step: Step) => string): StateMachine {
+  const task = (step: Step): Pick<TaskState, 'Type' | 'Resource' | 'TimeoutSeconds' | 'Retry' | 'ResultPath'> => ({
+    Type: 'Task',
+    Resource: resourceOf(step),
+    TimeoutSeconds: LONGEST_STEP_SECONDS + 10,
+    Retry: RETRY,
+    ResultPath: null,
+  });
+
+  return {
+    Comment: 'One execution for each event of a review',
+    StartAt: 'Event',
+    TimeoutSeconds: 6 * 3600,
+    States: {
+      // The API has already recorded the event, so that its caller learns of a conflict at once.
+      Event: {
+        Type: 'Choice',
+        Choices: [
+          { Variable: '$.event', StringEquals: 'submit', Next: 'New' },
+          { Variable: '$.event', StringEquals: 'resubmit', Next: 'ReReview' },
+          { Variable: '$.event', StringEquals: 'approve', Next: 'Approved' },
+          { Variable: '$.event', StringEquals: 'reject', Next: 'Rejected' },
+        ],
+        Default: 'Cancelled',
+      },
+      New: { Type: 'Pass', Next: 'PendingReview' },
+      PendingReview: { Type: 'Pass', Next: 'UnderReview' },
+      ReReview: { Type: 'Pass', Next: 'UnderReview' },
+      UnderReview: { ...task('start'), Catch: CATCH, Next: 'Prepare' },
+      Prepare: { ...task('prepare'), ResultPath: '$.plan', Catch: CATCH, Next: 'ReviewUnits' },
+      ReviewUnits: {
+        Type: 'Map',
+        ItemsPath: '$.plan.units',
+        MaxConcurrencyPath: '$.plan.parallel',
+        ItemSelector: { 'reviewId.$': '$.reviewId', 'iteration.$': '$.iteration', 'unit.$': '$$.Map.Item.Value' },
+        ItemProcessor: {
+          ProcessorConfig: { Mode: 'INLINE' },
+          StartAt: 'ReviewUnit',
+          States: {
+            ReviewUnit: { ...task('reviewUnit'), Catch: catchAll('UnitFailed', null), End: true },
+            // It stored no outcome, so Synthesize lists its files as unreviewed.
+            UnitFailed: { Type: 'Pass', End: true },
+          },
+        },
+        ResultPath: null,
+        Catch: CATCH,
+        Next: 'Synthesize',
+      },
+      Synthesize: { ...task('synthesize'), ResultPath: '$.verdict', Catch: CATCH, Next: 'Verdict' },
+      Verdict: {
+        Type: 'Choice',
+        Choices: [{ Variable: '$.verdict.assessment', StringEquals: 'approve', Next: 'Approved' }],
+        Default: 'ChangesRequested',
+      },
+      Approved: { ...task('conclude'), Catch: CATCH, Next: 'Publish' },
+      ChangesRequested: { ...task('conclude'), Catch: CATCH, Next: 'Publish' },
+      Rejected: { Type: 'Pass', Next: 'Publish' },
+      Cancelled: { ...task('fail'), Next: 'Publish' },
+      Publish: { ...task('publish'), End: true },
+    },
+  };
+}
