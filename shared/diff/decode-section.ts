@@ -20,6 +20,7 @@ export async function decodeSection(section: Section): Promise<FileDiff> {
 }
 
 async function decodeHunks(hunks: Hunk[]): Promise<Hunk[] | undefined> {
+  if (hunks.every(isPlain)) return hunks;
   const foreign = hunks.flatMap(({ lines }) => lines.filter((line) => !isAscii(line)));
   // The sides are judged apart, because a change may convert the file to another encoding.
   const oldIsUtf8 = isUtf8(textOf(foreign.filter((line) => line[0] !== '+')));
@@ -39,6 +40,11 @@ async function decodeHunks(hunks: Hunk[]): Promise<Hunk[] | undefined> {
     decoded.push({ ...hunk, heading: decode(hunk.heading, legacy ?? decodeUtf8) ?? '', lines });
   }
   return decoded;
+}
+
+function isPlain({ heading, lines }: Hunk): boolean {
+  const text = heading + lines.join('');
+  return isAscii(text) && !text.includes(NO_NEWLINE);
 }
 
 function textOf(lines: string[]): Buffer {

@@ -1,3 +1,4 @@
+const NO_FILE = '/dev/null';
 const QUOTED = /^"((?:[^"\\]|\\.)*)"/;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 /** How `diff -N` dates a file that does not exist, in any time zone. */
@@ -16,16 +17,21 @@ export function unquote(name: string): string {
 export function parseFileLine(line: string): { name: string; absent: boolean } {
   const rest = line.slice(4);
   const written = QUOTED.exec(rest)?.[0] ?? rest.slice(0, endOfName(rest));
-  return { name: unquote(written), absent: written === '/dev/null' || EPOCH.test(rest.slice(written.length)) };
+  return { name: unquote(written), absent: written === NO_FILE || EPOCH.test(rest.slice(written.length)) };
 }
 
 /** A tab ends the name, unless a terminal or an editor turned it into spaces. */
 function endOfName(rest: string): number {
   if (rest.includes('\t')) return rest.indexOf('\t');
-  let end = rest.search(/ \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
-  if (end < 0) end = rest.length;
-  while (rest[end - 1] === ' ') end--;
-  return end;
+  const date = rest.search(/ \d{4}-\d\d-\d\d \d\d:\d\d:\d\d/);
+  return withoutPadding(date < 0 ? rest : rest.slice(0, date)).length;
+}
+
+/** Unlike `trimEnd`, this keeps the byte A0, which ends many UTF-8 characters. */
+export function withoutPadding(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === ' ') end--;
+  return text.slice(0, end);
 }
 
 /** The path that both names of a `diff --git` line stand for. Undefined if they name different files. */
@@ -36,14 +42,23 @@ export function pathOfGitLine(names: string): string | undefined {
   const middle = (names.length - 1) / 2;
   const even = names[middle] === ' ' ? sharedPath(names.slice(0, middle), names.slice(middle + 1)) : undefined;
   if (even !== undefined) return even;
-  const space = names.indexOf(' ');
-  return space < 0 ? undefined : sharedPath(names.slice(0, space), names.slice(space + 1));
+  const [oldPrefix = ''] = /^[^/]*\//.exec(names) ?? [];
+  const path = names.slice(oldPrefix.length);
+  // With prefixes of two lengths, the second is the one that has the same path on both its sides.
+  for (const { index, 0: newPrefix } of path.matchAll(/ [^ /]+\//g)) {
+    if (2 * index + newPrefix.length === path.length && path.endsWith(path.slice(0, index)))
+      return path.slice(0, index);
+  }
+  return undefined;
 }
 
-/** The path of a file whose two names may carry prefixes (`a/`, `i/`, `old/`) or none. Null is /dev/null. */
-export function pathOfPair(oldName: string | null, newName: string | null): string {
-  const shared = oldName !== null && newName !== null ? sharedPath(oldName, newName) : undefined;
-  const path = shared ?? (newName ?? oldName ?? '').replace(newName === null ? /^a\// : /^b\//, '');
+/** The path of a file whose two names may carry prefixes (`a/`, `i/`, `old/`) or none. */
+export function pathOfPair(oldName: string, newName: string): string {
+  if (newName === NO_FILE) return oldName === NO_FILE ? '' : relative(oldName.replace(/^a\//, ''));
+  return relative((oldName === NO_FILE ? undefined : sharedPath(oldName, newName)) ?? newName.replace(/^b\//, ''));
+}
+
+function relative(path: string): string {
   return path.replace(/^(?:\.?\/)+/, '');
 }
 

@@ -17,7 +17,8 @@ export class PatchLines {
   private end: number;
 
   constructor(bytes: Uint8Array) {
-    const text = toAsciiCompatible(asBuffer(bytes)).toString('latin1');
+    const saved = toAsciiCompatible(asBuffer(bytes)).toString('latin1');
+    const text = saved.includes('\n') ? saved : saved.replaceAll('\r', '\n');
     this.text = COLOURED_HEADER.test(text) ? text.replace(new RegExp(COLOUR, 'g'), '') : text;
     this.end = this.endOfLine(0);
   }

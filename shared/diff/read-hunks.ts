@@ -5,7 +5,7 @@ import { invalidPatch, NO_NEWLINE, type Section } from './section.ts';
 
 const HUNK_HEADER = /^@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@ ?(.*)$/s;
 /** A mail's signature, the rule above a diffstat, or a MIME boundary. */
-const SEPARATOR = /^(?:-- ?|---|-{10,}[\w.]*-*)$/;
+const SEPARATOR = /^(?:--|---|-{10}[\w.-]*) *$/;
 
 /** Reads the hunks at the cursor into the section. Only the headers' counts tell content from syntax. */
 export function readHunks(lines: PatchLines, section: Section): void {

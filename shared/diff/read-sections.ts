@@ -1,4 +1,4 @@
-import { parseFileLine, pathOfGitLine, pathOfPair, unquote } from './header-paths.ts';
+import { parseFileLine, pathOfGitLine, pathOfPair, unquote, withoutPadding } from './header-paths.ts';
 import type { PatchLines } from './patch-lines.ts';
 import { readHunks } from './read-hunks.ts';
 import { emptySection, invalidPatch, type Section } from './section.ts';
@@ -45,18 +45,22 @@ export function* readSections(lines: PatchLines): Generator<Section> {
 }
 
 function readGitSection(lines: PatchLines, section: Section): Section {
-  section.path = pathOfGitLine(lines.header.slice(GIT_LINE.length)) ?? '';
+  const names = lines.header.slice(GIT_LINE.length);
+  section.path = pathOfGitLine(names) ?? pathOfGitLine(withoutPadding(names)) ?? '';
   let edited = false;
+  // A name may end in a space. Other values do only where a terminal padded every line.
+  let padded: boolean | undefined;
   for (lines.advance(); ; lines.advance()) {
     const [, name, value] = EXTENDED_HEADER.exec(lines.header) ?? [];
     if (name === undefined || value === undefined) break;
-    applyHeader(section, name, value);
-    if (name === 'similarity index' && value !== '100%') edited = true;
+    padded ??= value.endsWith(' ');
+    applyHeader(section, name, padded ? withoutPadding(value) : value);
+    if (name === 'similarity index' && !value.startsWith('100%')) edited = true;
   }
   const line = lines.header;
   if (line.startsWith('--- ') && lines.nextStartsWith('+++ ')) {
     readNamesAndHunks(lines, section);
-  } else if (line === 'GIT binary patch' || /^Binary files .* differ$/s.test(line)) {
+  } else if (line.startsWith('GIT binary patch') || line.startsWith('Binary files ')) {
     section.content = 'binary';
     section.path ||= binaryPath(line) ?? '';
     lines.advance();
@@ -68,8 +72,8 @@ function readGitSection(lines: PatchLines, section: Section): Section {
 }
 
 function applyHeader(section: Section, name: string, value: string): void {
-  if (name === 'old mode' || name === 'deleted file mode') section.oldMode = value.trim();
-  if (name === 'new mode' || name === 'new file mode') section.newMode = value.trim();
+  if (name === 'old mode' || name === 'deleted file mode') section.oldMode = value;
+  if (name === 'new mode' || name === 'new file mode') section.newMode = value;
   if (name === 'new file mode') section.status = 'added';
   if (name === 'deleted file mode') section.status = 'deleted';
   if (name.endsWith(' from')) section.oldPath = unquote(value);
@@ -95,7 +99,7 @@ function readNamesAndHunks(lines: PatchLines, section: Section): void {
   const before = parseFileLine(lines.header);
   lines.advance();
   const after = parseFileLine(lines.header);
-  section.path ||= pathOfPair(...([before, after].map(({ name }) => (name === '/dev/null' ? null : name)) as Names));
+  section.path ||= pathOfPair(before.name, after.name);
   if (!section.path) throw invalidPatch(lines.number, '', 'the "---" and "+++" lines do not name a file');
   lines.advance();
   readHunks(lines, section);
@@ -104,8 +108,6 @@ function readNamesAndHunks(lines: PatchLines, section: Section): void {
   if (before.absent && !hasContext && section.deletions === 0) section.status = 'added';
   if (after.absent && !hasContext && section.additions === 0) section.status = 'deleted';
 }
-
-type Names = [string | null, string | null];
 
 /** Changes that `diff -r` and `git diff --submodule` report in one line. */
 function oneLineSection(line: string): Partial<Section> | undefined {
