@@ -4,6 +4,7 @@ import { type LogEntry, MAX_LOG_ENTRIES, type Snapshot, type SnapshotSide } from
 import { CheckoutDescriptor, isRegularFile } from './checkout-descriptor.ts';
 import { type GitContext, git, records } from './git.ts';
 import { readBlobs } from './read-blobs.ts';
+import { withScratch } from './scratch-repository.ts';
 
 /** A file is a blob of the repository, or is carried by the descriptor. */
 type Files = Map<string, { id?: string; base64?: string | null }>;
@@ -29,7 +30,7 @@ class CheckoutSnapshot implements Snapshot {
   async read(side: SnapshotSide, paths: readonly string[]): Promise<Map<string, Uint8Array>> {
     const files = await this.files(side);
     const ids = paths.flatMap((path) => files.get(path)?.id ?? []);
-    const blobs = await this.available(readBlobs(this.context, ids));
+    const blobs = await this.available(this.readBlobs(ids));
     const found = new Map<string, Uint8Array>();
     for (const path of paths) {
       const { id, base64 } = files.get(path) ?? {};
@@ -62,6 +63,17 @@ class CheckoutSnapshot implements Snapshot {
     for (const path of overlay.removed) files.delete(path);
     for (const { path, base64 } of overlay.files) files.set(path, { base64 });
     return files;
+  }
+
+  private async readBlobs(ids: string[]): Promise<Map<string, Buffer>> {
+    try {
+      return await readBlobs(this.context, ids);
+    } catch (error) {
+      if (!(error instanceof WinnowError && error.message.includes('promisor'))) throw error;
+      // In a partial clone, git gives up at a blob that it may not fetch. Seen from outside, that blob is just missing.
+      const objects = { commonDir: this.descriptor.gitDir, objectFormat: ids[0]?.length === 64 ? 'sha256' : 'sha1' };
+      return withScratch(objects, ({ reader }) => readBlobs(reader, ids));
+    }
   }
 
   private async readLog(): Promise<LogEntry[]> {

@@ -4,7 +4,7 @@ import { tooManyFiles } from '../../shared/diff/too-large.ts';
 import { MAX_FILES } from '../../shared/limits.ts';
 import { isRegularFile, NO_OVERLAY, type Overlay } from './checkout-descriptor.ts';
 import type { Comparison } from './comparison.ts';
-import { type GitContext, git, records } from './git.ts';
+import { type GitContext, git, nulTerminated, records } from './git.ts';
 import { readBlobs } from './read-blobs.ts';
 import type { Repository } from './repository.ts';
 import { makePatch, type Scratch, withScratch } from './scratch-repository.ts';
@@ -125,8 +125,4 @@ async function readOverlay(scratch: Scratch, entries: Entries): Promise<Overlay>
 
 function withIndex(context: GitContext, scratch: Scratch, name: string): GitContext {
   return { ...context, env: { ...context.env, GIT_INDEX_FILE: join(scratch.dir, `${name}-index`) } };
-}
-
-function nulTerminated(lines: string[]): Buffer {
-  return Buffer.from(`${lines.join('\0')}\0`, 'latin1');
 }

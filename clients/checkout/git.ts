@@ -29,7 +29,12 @@ export const NOWHERE = '/dev/null';
 const KEPT_VARIABLE = /^(?!GIT_)|^GIT_(?:CONFIG_\w+|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM)$/;
 /** No index refresh, no fetch by a partial clone, and messages in the language that callers match. */
 const FIXED_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', LC_ALL: 'C' };
-const FIXED_CONFIG = ['core.fsmonitor=', `core.hooksPath=${NOWHERE}`, 'core.useReplaceRefs=false'];
+const FIXED_CONFIG = [
+  'core.fsmonitor=',
+  `core.hooksPath=${NOWHERE}`,
+  'core.useReplaceRefs=false',
+  `diff.orderFile=${NOWHERE}`,
+];
 
 /** Runs git without a shell. Names from the user go in `input`, never in `args`, so none can be read as an option. */
 export function tryGit(context: GitContext, args: string[], { input, limit }: GitOptions = {}): Promise<GitResult> {
@@ -76,6 +81,10 @@ export function gitFailed(args: string[], stderr: string): WinnowError {
 /** The records of output made with `-z`, with one character for each byte so that any path survives. */
 export function records(output: Buffer): string[] {
   return output.toString('latin1').split('\0').slice(0, -1);
+}
+
+export function nulTerminated(lines: string[]): Buffer {
+  return Buffer.from(`${lines.join('\0')}\0`, 'latin1');
 }
 
 /** Null on a detached head and outside a repository. */

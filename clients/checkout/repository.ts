@@ -9,6 +9,7 @@ export interface Repository {
   commonDir: string;
   /** Null for a bare repository. */
   workTree: string | null;
+  indexFile: string;
   objectFormat: string;
   shallow: boolean;
 }
@@ -37,11 +38,13 @@ export async function findRepository(dir: string): Promise<Repository | undefine
   if (!ok) throw gitFailed(DESCRIBE, stderr);
   const [gitDir = '', commonDir = '', objectFormat = '', shallow, inside, up = ''] = stdout.toString().split('\n');
   const workTree = inside === 'true' ? resolve(cwd, up) : null;
-  const env = { GIT_DIR: gitDir, ...(workTree && { GIT_WORK_TREE: workTree, ...(await hookIndex(gitDir, workTree)) }) };
+  const indexFile = (workTree && (await hookIndex(gitDir, workTree))) ?? resolve(gitDir, 'index');
+  const env = { GIT_DIR: gitDir, GIT_INDEX_FILE: indexFile, ...(workTree && { GIT_WORK_TREE: workTree }) };
   return {
     context: { cwd: workTree ?? cwd, env },
     commonDir: await realpath(resolve(cwd, commonDir)),
     workTree,
+    indexFile,
     objectFormat,
     shallow: shallow === 'true',
   };
@@ -64,8 +67,8 @@ function explicitLocation(cwd: string): Record<string, string> {
 }
 
 /** During `git commit -a`, what is about to be committed is in an index that only GIT_INDEX_FILE names. */
-async function hookIndex(gitDir: string, workTree: string): Promise<Record<string, string>> {
-  if (!process.env.GIT_INDEX_FILE) return {};
+async function hookIndex(gitDir: string, workTree: string): Promise<string | undefined> {
+  if (!process.env.GIT_INDEX_FILE) return undefined;
   const file = await realpath(resolve(workTree, process.env.GIT_INDEX_FILE)).catch(() => undefined);
-  return file !== undefined && dirname(file) === resolve(gitDir) ? { GIT_INDEX_FILE: file } : {};
+  return file !== undefined && dirname(file) === resolve(gitDir) ? file : undefined;
 }

@@ -1,4 +1,5 @@
-import { type GitContext, git, records, tryGit } from './git.ts';
+import { listFilters, untouchedFilteredPaths, withFiltersOff } from './filters.ts';
+import { type GitContext, git, records } from './git.ts';
 import type { Repository } from './repository.ts';
 
 export interface Entry {
@@ -27,7 +28,8 @@ export interface WorkingStatus {
 }
 
 export async function readWorkingStatus(repository: Repository, withUntracked: boolean): Promise<WorkingStatus> {
-  const context = { ...repository.context, config: await filtersOff(repository.context) };
+  const filters = await listFilters(repository.context);
+  const context = withFiltersOff(repository.context, filters);
   const output = await git(context, [
     'status',
     '--porcelain=v2',
@@ -48,7 +50,17 @@ export async function readWorkingStatus(repository: Repository, withUntracked: b
     const tracked = paths.get(status.path);
     paths.set(status.path, tracked ? { ...tracked, disk: status.disk } : status);
   }
-  return { commit, paths: [...paths.values()], context };
+  const listed = [...paths.values()];
+  const modified = listed.filter(({ index, disk, unmerged }) => index && disk === 'changed' && !unmerged);
+  const untouched = new Set(
+    await untouchedFilteredPaths(
+      repository,
+      filters,
+      modified.map(({ path }) => path),
+    ),
+  );
+  for (const status of modified) if (untouched.has(status.path)) status.disk = 'same';
+  return { commit, paths: listed, context };
 }
 
 function parseRecord(record: string): PathStatus | undefined {
@@ -76,16 +88,4 @@ function parseRecord(record: string): PathStatus | undefined {
   // An untracked folder is listed whole only if it is a repository of its own.
   if (kind !== '?' || record.endsWith('/')) return undefined;
   return { path: record.slice(2), head: null, index: null, disk: 'changed', staged: false, unmerged: false };
-}
-
-/** A filter is a program, and some write to the repository, as Git LFS does. */
-async function filtersOff(context: GitContext): Promise<string[]> {
-  const { stdout } = await tryGit(context, [
-    'config',
-    '--name-only',
-    '--get-regexp',
-    '^filter\\..+\\.(clean|process)$',
-  ]);
-  const filters = new Set(stdout.toString().match(/^.+\./gm));
-  return [...filters].flatMap((filter) => [`${filter}clean=`, `${filter}process=`, `${filter}required=false`]);
 }
