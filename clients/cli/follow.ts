@@ -26,7 +26,7 @@ export async function follow(client: WinnowClient, start: Review, signal: AbortS
 export async function cancelFollowed(client: WinnowClient, followed: Review): Promise<Review> {
   const latest = await client.get(followed.id);
   refuseSuperseded(followed, latest);
-  return isActive(latest.state) ? client.cancel(latest.id, { reason: 'Interrupted at the command line.' }) : latest;
+  return isActive(latest.state) ? client.cancel(latest.id, { reason: 'interrupted at the command line' }) : latest;
 }
 
 function refuseSuperseded(followed: Review, { id, iteration }: Review): void {

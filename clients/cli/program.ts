@@ -6,7 +6,8 @@ import { printError } from './streams.ts';
 
 const EXIT_STATUSES = `
 Exit status:
-  0 approved   1 changes requested or rejected   2 could not run   3 needs discussion`;
+  0  approved                        2  could not run, or cancelled
+  1  changes requested, or rejected  3  needs discussion`;
 
 type Finish = (status: number) => void;
 
@@ -37,7 +38,7 @@ function addReviewCommands(review: Command, finish: Finish): void {
     review
       .command(name)
       .description(description)
-      .argument('<id>', "the review's id, or the start of it", text)
+      .argument('<id>', "the review's id", text)
       .action(async (id, _, command) => finish(await (await commands())[name](id, command.optsWithGlobals())));
 
   const request = addRequestFlags(review.command('request', { isDefault: true }))

@@ -45,5 +45,5 @@ async function explainCancellation(client: WinnowClient, { id, iteration, error,
   const usage = (await client.iterations(id)).find(({ number }) => number === iteration)?.usage;
   const spent = usage && usage.calls > 0 ? ` after ${count(usage.calls, 'call')} (${dollars(usage.costCents)})` : '';
   const reason = decision?.reason ? `: ${decision.reason.replace(/\.$/, '')}` : '';
-  return `Review ${id} was cancelled${spent}${reason}. Carry on with: winnow review resubmit ${id}`;
+  return `Review ${id} was cancelled${spent}${reason}.\nCarry on with: winnow review resubmit ${id}`;
 }

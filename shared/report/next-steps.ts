@@ -6,6 +6,9 @@ export interface Step {
   command: string;
 }
 
+/** Reasons for leaving a file unread that asking again would not change. */
+const LASTING_CAUSE = /requireHuman|too large|too long|encoding/;
+
 export function nextSteps(review: Review): Step[] {
   const command = (name: string, flags = ''): string => `winnow review ${name} ${review.id} ${flags}`.trimEnd();
   switch (verdictOf(review)) {
@@ -41,9 +44,13 @@ function finishReading({ result }: Review, command: (name: string, flags?: strin
     const doubled = (Math.ceil(result.usage.capCents * 2) / 100).toFixed(2);
     return [{ advice: 'Read on with a higher cap', command: command('resubmit', `--max-cost ${doubled}`) }];
   }
-  if (isCause(/rules.only/)) {
+  if (isCause(/checks only/)) {
     return [{ advice: 'Have a model read it', command: command('resubmit', '--no-rules-only') }];
   }
   if (isCause(/no model/)) return [{ advice: 'Set ANTHROPIC_API_KEY, then run', command: command('resubmit') }];
-  return [{ advice: 'Try the rest again', command: command('resubmit') }];
+  if (isCause(/file limit/)) {
+    return [{ advice: 'Read every file', command: command('resubmit', `--max-files ${result.files.length}`) }];
+  }
+  const mayPass = reasons.some(({ reason }) => !LASTING_CAUSE.test(reason ?? ''));
+  return mayPass ? [{ advice: 'Try the rest again', command: command('resubmit') }] : [];
 }

@@ -120,3 +120,15 @@ test.each([
 ])('%f cents read as %s', (cents, text) => {
   expect(dollars(cents)).toBe(text);
 });
+
+test.each([
+  ['cap reached', 'resubmit r7f3a9c2 --max-cost 2.00\n'],
+  ['checks only', 'resubmit r7f3a9c2 --no-rules-only\n'],
+  ['past the file limit', 'resubmit r7f3a9c2 --max-files 1\n'],
+  ['no model', 'Set ANTHROPIC_API_KEY'],
+  ['deadline reached', 'Try the rest again'],
+  ['too large', 'Next     Decide for yourself'],
+])('the next step for a file left unread by "%s" is one that can help', (reason, step) => {
+  const files = [file('a.js', 'unreviewed', reason)];
+  expect(reporter().review(review({ assessment: 'needs_discussion', issues: [], files }))).toContain(step);
+});
