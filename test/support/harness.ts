@@ -1,0 +1,68 @@
+// The real API, workflow, storage and SDK in this process, with the double of the Messages API as the model.
+import { afterEach } from '@jest/globals';
+import { collectChange } from '../../clients/checkout/collect-change.ts';
+import { uploadChange } from '../../clients/cli/change.ts';
+import { openRuntime } from '../../local/runtime.ts';
+import { WinnowClient } from '../../shared/api/client.ts';
+import { startMessagesApi } from './messages-api/server.ts';
+import { scratchDir } from './scratch.ts';
+import { passOf, scripted } from './scripted-model.ts';
+
+export const REPO = 'example.com/acme/shop';
+
+const open = new Set<{ close(): Promise<void> }>();
+afterEach(async () => {
+  for (const harness of open) await harness.close();
+});
+
+export async function openHarness({ answer = scripted(), env = {}, adapt = (given) => given, ...apiOptions } = {}) {
+  const api = await startMessagesApi({ answer, ...apiOptions });
+  const home = scratchDir();
+  const states = [];
+  const faults = [];
+  let services;
+  const runtime = openRuntime({
+    env: { WINNOW_HOME: home, ...api.env, ...env },
+    adapt(local) {
+      services = adapt({ ...local, retryDelayMs: 0, logFault: (error) => faults.push(error) });
+      return services;
+    },
+    interpreter: { onState: (name) => states.push(name), sleep: async () => {} },
+  });
+  const client = new WinnowClient({ baseUrl: 'http://embedded', fetch: runtime.fetch });
+
+  const harness = {
+    api,
+    client,
+    runtime,
+    services,
+    home,
+    /** The workflow states entered so far. */
+    states,
+    faults,
+    callsTo: (pass) => api.calls.filter((call) => passOf(call) === pass),
+    /** @param change A patch, or a repository whose branch is reviewed. */
+    async submit(change, options = {}) {
+      const fields =
+        typeof change === 'string'
+          ? { source: { kind: 'patch', patch: change } }
+          : await uploadChange(client, {
+              ...(await collectChange({ dir: change.dir, mode: 'branch' })),
+              repo: options.repo ?? REPO,
+            });
+      return client.submit({ repo: REPO, branch: 'feature', ...fields, ...options });
+    },
+    async ended({ id }) {
+      await runtime.idle();
+      return client.get(id);
+    },
+    review: async (change, options = {}) => harness.ended(await harness.submit(change, options)),
+    async close() {
+      open.delete(harness);
+      await api.close();
+      await runtime.close();
+    },
+  };
+  open.add(harness);
+  return harness;
+}
