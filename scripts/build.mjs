@@ -10,8 +10,7 @@ await build({
   outdir,
   // Each command loads only the chunks that it needs.
   splitting: true,
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
   external: ['libsql'],
 });
 chmodSync(`${outdir}/winnow.js`, 0o755);

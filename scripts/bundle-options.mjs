@@ -1,3 +1,13 @@
+/** zod's sixty translations would be half of its weight, and start-up time goes mostly to parsing. */
+const englishOnly = {
+  name: 'english-only',
+  setup(build) {
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 /** What every esbuild bundle of this project shares. */
 export const bundleOptions = {
   bundle: true,
@@ -5,6 +15,7 @@ export const bundleOptions = {
   format: 'esm',
   target: 'node20',
   loader: { '.md': 'text' },
+  plugins: [englishOnly],
   logLevel: 'warning',
   // Bundled CommonJS dependencies call require() for Node's own modules.
   banner: {
