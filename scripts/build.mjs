@@ -1,16 +1,26 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleOptions } from './bundle-options.mjs';
+import { trimDependencies } from './trim-dependencies.mjs';
+import { writeChunks } from './write-chunks.mjs';
 
 const outdir = process.argv[2] ?? 'dist';
-rmSync(outdir, { recursive: true, force: true });
-await build({
+const product = {
   ...bundleOptions,
-  entryPoints: { winnow: 'clients/cli/main.ts', worker: 'local/worker.ts' },
-  outdir,
+  plugins: [...bundleOptions.plugins, ...trimDependencies],
   // Each command loads only the chunks that it needs.
   splitting: true,
   minify: true,
   external: ['libsql'],
-});
+};
+
+rmSync(outdir, { recursive: true, force: true });
+const [command] = await Promise.all([
+  // The chunk loader supplies the `require` that the banner would define.
+  build({ ...product, entryPoints: ['clients/cli/main.ts'], outdir: `${outdir}/chunks`, banner: {}, write: false }),
+  build({ ...bundleOptions, entryPoints: { winnow: 'scripts/launcher.mjs' }, outdir, banner: {} }),
+  // The worker awaits at its top level, which only a real module can.
+  build({ ...product, entryPoints: ['local/worker.ts'], outdir, chunkNames: 'worker-chunks/[name]-[hash]' }),
+]);
+await writeChunks(command.outputFiles);
 chmodSync(`${outdir}/winnow.js`, 0o755);

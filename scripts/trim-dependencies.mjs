@@ -1,0 +1,33 @@
+import { readFile } from 'node:fs/promises';
+
+/** A plugin that edits one file of a dependency, and fails the build if an upgrade leaves an edit with no match. */
+function editing(name, filter, edits) {
+  return {
+    name,
+    setup(build) {
+      build.onLoad({ filter }, async ({ path }) => {
+        let contents = await readFile(path, 'utf8');
+        for (const [pattern, replacement] of edits) {
+          const edited = contents.replace(pattern, replacement);
+          if (edited === contents) throw new Error(`${path} no longer has ${pattern}. Update the ${name} plugin.`);
+          contents = edited;
+        }
+        return { contents };
+      });
+    },
+  };
+}
+
+/** The client builds every API of the platform, which defeats tree shaking. Only `client.messages` is ever called. */
+const messagesOnly = editing('messages-only', /@anthropic-ai[\\/]sdk[\\/]client\.mjs$/, [
+  [/^ +this\.(?!messages\b)\w+ = new API\.\w+\(this\);$/gm, ''],
+  [/^ +Anthropic\.(?:Beta|Files|Models|Organization|Skills|UserProfiles) = \w+;$/gm, ''],
+]);
+
+/** The first segmenter makes ICU list its locales, and most runs never measure a string that needs one. */
+const lazySegmenter = editing('lazy-segmenter', /[\\/]string-width[\\/]index\.js$/, [
+  ['const segmenter = new Intl.Segmenter();', 'let segmenter;'],
+  ['segmenter.segment(', '(segmenter ??= new Intl.Segmenter()).segment('],
+]);
+
+export const trimDependencies = [messagesOnly, lazySegmenter];

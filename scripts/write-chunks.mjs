@@ -1,0 +1,37 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { transform } from 'esbuild';
+import { cacheFileOf, compileChunk } from './chunk-loader.mjs';
+import { setEngineFlags } from './tune-engine.mjs';
+
+/** esbuild splits only ES modules, so each chunk becomes a script afterwards. */
+const AS_SCRIPT = {
+  format: 'cjs',
+  target: 'node20',
+  minify: true,
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'commandUrl' },
+  banner: '"use strict";',
+};
+
+/** Writes esbuild's output files for the chunk loader, each beside its bytecode. */
+export async function writeChunks(outputFiles) {
+  // A cache records the flags in force when it is made, and is refused under any others.
+  setEngineFlags();
+  for (const { path, text } of outputFiles) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, (await transform(text.replace(/^#!.*/, ''), AS_SCRIPT)).code);
+    writeFileSync(cacheFileOf(path), compileEagerly(path).createCachedData());
+  }
+}
+
+/** V8 would leave each function until its first call, and so out of the cache. */
+function compileEagerly(file) {
+  setFlagsFromString('--no-lazy');
+  try {
+    return compileChunk(file);
+  } finally {
+    setFlagsFromString('--lazy');
+  }
+}
