@@ -6,7 +6,7 @@ const CommitId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
 export const Overlay = z.object({
   /** Paths that are not regular files on this side. */
   removed: z.array(z.string()),
-  /** `base64` is null for a file too large to hold. */
+  /** `base64` is null for a file that is withheld, or too large to hold. */
   files: z.array(z.object({ path: z.string(), base64: z.string().nullable() })),
 });
 export type Overlay = z.infer<typeof Overlay>;

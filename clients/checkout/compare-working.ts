@@ -8,6 +8,7 @@ import { type GitContext, git, nulTerminated, records } from './git.ts';
 import { readBlobs } from './read-blobs.ts';
 import type { Repository } from './repository.ts';
 import { makePatch, type Scratch, withScratch } from './scratch-repository.ts';
+import { writeStandIns } from './stand-ins.ts';
 import type { Entry, PathStatus, WorkingStatus } from './working-status.ts';
 
 export type WorkingMode = 'staged' | 'unstaged' | 'uncommitted';
@@ -44,10 +45,11 @@ export async function compareWorking(
       writeHeadIndex(scratch, status.context, paths, paths.filter(readsDisk)),
     ]);
     const uncommittedBase = paths.filter(({ staged, unmerged }) => unmerged || (staged && mode === 'unstaged'));
+    const withheld = paths.filter((path) => readsDisk(path) && path.disk === 'withheld');
     const [patch, baseOverlay, headOverlay] = await Promise.all([
       makePatch(withIndex(scratch.reader, scratch, 'head'), ['diff-index', '--cached', baseTree], EQUIVALENT[mode]),
       readOverlay(scratch, new Map(uncommittedBase.map(({ path, index }) => [path, index]))),
-      readOverlay(scratch, head),
+      readOverlay(scratch, head, new Set(withheld.map(({ path }) => path))),
     ]);
     return { ...about, patch, base: { commit, overlay: baseOverlay }, head: { commit, overlay: headOverlay } };
   });
@@ -74,7 +76,9 @@ async function writeHeadIndex(
 ): Promise<Entries> {
   const entries: Entries = new Map(paths.map(({ path, index }) => [path, index]));
   for (const { path, disk } of fromDisk) if (disk === 'gone') entries.set(path, null);
-  const present = fromDisk.filter(({ disk }) => disk !== 'gone');
+  const withheld = fromDisk.filter(({ disk }) => disk === 'withheld');
+  for (const [path, entry] of await writeStandIns(scratch, withheld)) entries.set(path, entry);
+  const present = fromDisk.filter(({ disk }) => disk === 'changed');
   const [context] = await Promise.all([writeIndex(scratch, 'head', entries), copyIndexBlobs(scratch, present)]);
   if (present.length === 0) return entries;
 
@@ -111,16 +115,18 @@ async function writeIndex(scratch: Scratch, name: string, entries: Entries): Pro
   return context;
 }
 
-async function readOverlay(scratch: Scratch, entries: Entries): Promise<Overlay> {
+async function readOverlay(scratch: Scratch, entries: Entries, withheld?: Set<string>): Promise<Overlay> {
   const removed: string[] = [];
-  const files: { path: string; id: string }[] = [];
+  const files: { path: string; id: string | null }[] = [];
   for (const [path, entry] of entries) {
-    if (entry && isRegularFile(entry.mode)) files.push({ path: decodePath(path), id: entry.id });
+    if (entry && isRegularFile(entry.mode))
+      files.push({ path: decodePath(path), id: withheld?.has(path) ? null : entry.id });
     else removed.push(decodePath(path));
   }
-  const ids = files.map(({ id }) => id);
+  const ids = files.flatMap(({ id }) => id ?? []);
   const blobs = await readBlobs(scratch.reader, ids, MAX_OVERLAY_BYTES);
-  return { removed, files: files.map(({ path, id }) => ({ path, base64: blobs.get(id)?.toString('base64') ?? null })) };
+  const contentOf = (id: string | null): string | null => (id && blobs.get(id)?.toString('base64')) ?? null;
+  return { removed, files: files.map(({ path, id }) => ({ path, base64: contentOf(id) })) };
 }
 
 function withIndex(context: GitContext, scratch: Scratch, name: string): GitContext {

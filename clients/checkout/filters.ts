@@ -20,22 +20,21 @@ export function withFiltersOff(context: GitContext, filters: string[]): GitConte
   return { ...context, config: filters.flatMap((filter) => off.map((setting) => `filter.${filter}.${setting}`)) };
 }
 
-/**
- * Of paths that look modified, those that only do because their filter is off. Git compares the content of a file
- * written in the same second as the index, as after any checkout; here its size and times decide.
- */
-export async function untouchedFilteredPaths(
-  repository: Repository,
-  filters: string[],
-  paths: string[],
-): Promise<string[]> {
-  if (filters.length === 0 || paths.length === 0) return [];
-  const context = withFiltersOff(repository.context, filters);
+/** The filter of each path that has one of `filters`. */
+export async function filtersOf(context: GitContext, filters: string[], paths: string[]): Promise<Map<string, string>> {
+  if (filters.length === 0 || paths.length === 0) return new Map();
   const answers = records(
     await git(context, ['check-attr', '-z', '--stdin', 'filter'], { input: nulTerminated(paths) }),
   );
-  const filtered = paths.filter((_, at) => filters.includes(answers[3 * at + 2] ?? ''));
-  if (filtered.length === 0) return [];
+  const pairs = paths.map((path, at): [string, string] => [path, answers[3 * at + 2] ?? '']);
+  return new Map(pairs.filter(([, filter]) => filters.includes(filter)));
+}
+
+/**
+ * The paths whose size, times or mode are not those in the index. `git status` also compares the content of a file
+ * written in the same second as the index, as after any checkout, and with its filter off finds it changed.
+ */
+export function touchedPaths(repository: Repository, context: GitContext): Promise<Set<string>> {
   return withScratch(repository, async ({ dir }) => {
     const index = join(dir, 'index');
     const later = new Date(Date.now() + 60_000);
@@ -43,7 +42,6 @@ export async function untouchedFilteredPaths(
     await utimes(index, later, later);
     const env = { ...context.env, GIT_INDEX_FILE: index };
     const args = ['diff-files', '--name-only', '-z', '--ignore-submodules=all'];
-    const touched = new Set(records(await git({ ...context, env }, args)));
-    return filtered.filter((path) => !touched.has(path));
+    return new Set(records(await git({ ...context, env }, args)));
   });
 }

@@ -1,5 +1,8 @@
-import { listFilters, untouchedFilteredPaths, withFiltersOff } from './filters.ts';
-import { type GitContext, git, records } from './git.ts';
+import { join } from 'node:path';
+import { decodePath } from '../../shared/diff/decode.ts';
+import { judgeFilteredFiles } from './filtered-files.ts';
+import { listFilters, withFiltersOff } from './filters.ts';
+import { type GitContext, git, records, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
 export interface Entry {
@@ -13,7 +16,10 @@ export interface PathStatus {
   path: string;
   head: Entry | null;
   index: Entry | null;
-  disk: 'same' | 'changed' | 'gone';
+  /** A `withheld` file has changed, but what is on disk is not the kind of thing that a commit would hold. */
+  disk: 'same' | 'changed' | 'withheld' | 'gone';
+  /** Null for an untracked path. */
+  diskMode: string | null;
   staged: boolean;
   /** Its `head` and `index` are then our side of the conflict. */
   unmerged: boolean;
@@ -46,21 +52,20 @@ export async function readWorkingStatus(repository: Repository, withUntracked: b
     commit ??= /^# branch\.oid ([0-9a-f]+)$/.exec(record)?.[1] ?? null;
     const status = parseRecord(record);
     if (!status) continue;
+    if (record.endsWith('/') && !(await hasCommit(context, status.path))) continue;
     // After `git rm --cached`, a path is listed as deleted and again as untracked.
     const tracked = paths.get(status.path);
-    paths.set(status.path, tracked ? { ...tracked, disk: status.disk } : status);
+    paths.set(status.path, tracked ? { ...tracked, disk: status.disk, diskMode: status.diskMode } : status);
   }
   const listed = [...paths.values()];
-  const modified = listed.filter(({ index, disk, unmerged }) => index && disk === 'changed' && !unmerged);
-  const untouched = new Set(
-    await untouchedFilteredPaths(
-      repository,
-      filters,
-      modified.map(({ path }) => path),
-    ),
-  );
-  for (const status of modified) if (untouched.has(status.path)) status.disk = 'same';
-  return { commit, paths: listed, context };
+  const verdicts = await judgeFilteredFiles(repository, context, filters, listed);
+  return { commit, paths: listed.map((status) => ({ ...status, ...verdicts.get(status.path) })), context };
+}
+
+/** Git cannot add a nested repository that has no commit, and does not list the files in it. */
+async function hasCommit({ cwd }: GitContext, path: string): Promise<boolean> {
+  const env = { GIT_DIR: join(cwd, decodePath(path), '.git') };
+  return (await tryGit({ cwd, env }, ['rev-parse', '--quiet', '--verify', 'HEAD'])).ok;
 }
 
 function parseRecord(record: string): PathStatus | undefined {
@@ -77,15 +82,25 @@ function parseRecord(record: string): PathStatus | undefined {
       head: entry(3, 6),
       index: entry(4, 7),
       disk: onDisk === '.' ? 'same' : disk(5),
+      diskMode: fields[5] ?? null,
       staged: inIndex !== '.',
       unmerged: false,
     };
   }
   if (kind === 'u') {
     const ours = entry(4, 8);
-    return { path: fields.slice(10).join(' '), head: ours, index: ours, disk: disk(6), staged: false, unmerged: true };
+    return {
+      path: fields.slice(10).join(' '),
+      head: ours,
+      index: ours,
+      disk: disk(6),
+      diskMode: fields[6] ?? null,
+      staged: false,
+      unmerged: true,
+    };
   }
-  // An untracked folder is listed whole only if it is a repository of its own.
-  if (kind !== '?' || record.endsWith('/')) return undefined;
-  return { path: record.slice(2), head: null, index: null, disk: 'changed', staged: false, unmerged: false };
+  if (kind !== '?') return undefined;
+  // An untracked folder is listed whole, with a final slash, only if it is a repository of its own.
+  const path = record.slice(2).replace(/\/$/, '');
+  return { path, head: null, index: null, disk: 'changed', diskMode: null, staged: false, unmerged: false };
 }
