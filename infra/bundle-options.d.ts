@@ -1,0 +1,3 @@
+declare module '*/bundle-options.mjs' {
+  export const bundleOptions: import('esbuild').BuildOptions;
+}

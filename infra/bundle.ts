@@ -1,0 +1,36 @@
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { bundleOptions } from '../scripts/bundle-options.mjs';
+
+/** A file of functions/entries/. */
+export type Entry = 'api' | 'workflow';
+
+/** The folder that holds each entry's code. */
+export type Bundles = Record<Entry, string>;
+
+/** What the code opens at run time, which esbuild cannot see: paths in the bundle, each with its source. */
+const RUN_TIME_FILES: Record<string, string> = {};
+
+export async function bundleFunctions(folder: string): Promise<Bundles> {
+  const [api, workflow] = await Promise.all([bundle('api', folder), bundle('workflow', folder)]);
+  return { api, workflow };
+}
+
+async function bundle(entry: Entry, folder: string): Promise<string> {
+  const outdir = join(folder, entry);
+  // Not minified, so that a stack trace in the logs can be read.
+  await build({
+    ...bundleOptions,
+    entryPoints: [`functions/entries/${entry}.ts`],
+    outdir,
+    // A function loads only the chunks that it needs.
+    splitting: true,
+    // Lambda takes .js for CommonJS.
+    outExtension: { '.js': '.mjs' },
+  });
+  for (const [path, source] of Object.entries(RUN_TIME_FILES)) {
+    await cp(source, join(outdir, path), { recursive: true, dereference: true });
+  }
+  return outdir;
+}

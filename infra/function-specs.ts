@@ -1,0 +1,82 @@
+// Each function's size, and all that it may do with the table, the bucket and the secrets.
+import { LONGEST_STEP_SECONDS, type Step } from '../statemachine/definition.ts';
+import type { Secrets } from './secrets.ts';
+import type { INDEXES } from './storage.ts';
+
+export type FunctionName = Step | 'api';
+export type Folder = 'uploads' | 'work' | 'results';
+
+export interface FunctionSpec {
+  memoryMb: number;
+  timeoutSeconds: number;
+  /** The size of /tmp, if 512 MB is too little. */
+  diskMb?: number;
+  /** Partition keys, by operation. */
+  table: Partial<Record<'get' | 'put' | 'query' | 'delete', string[]>>;
+  /** The partition keys that it may query in each index. */
+  indexes?: Partial<Record<(typeof INDEXES)[number], string[] | 'any'>>;
+  bucket?: Partial<Record<'read' | 'write' | 'delete', Folder[]>>;
+  secret?: keyof Secrets;
+}
+
+const REVIEW = 'review#*';
+const LEDGER = 'ledger#*';
+const CACHE = 'cache#*';
+const SPEND = 'spend#*';
+const SUBJECT = 'subject#*';
+const KEY = 'key#*';
+const IDEMPOTENCY = 'idempotency#*';
+const SLOTS = 'slots';
+const EVERY_FOLDER: Folder[] = ['uploads', 'work', 'results'];
+
+const SMALL = { memoryMb: 512, timeoutSeconds: 60 };
+const MOVES_REVIEW = { ...SMALL, table: { get: [REVIEW], put: [REVIEW] } };
+const CALLS_MODEL = {
+  // Room for the largest snapshot.
+  memoryMb: 1536,
+  timeoutSeconds: LONGEST_STEP_SECONDS,
+  table: { get: [REVIEW, LEDGER, CACHE, SPEND], put: [LEDGER, CACHE, SPEND] },
+  secret: 'modelKey',
+} satisfies FunctionSpec;
+
+export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
+  api: {
+    // A dry run plans the whole change here.
+    memoryMb: 2048,
+    // API Gateway waits no longer.
+    timeoutSeconds: 30,
+    table: {
+      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND],
+      put: [REVIEW, SUBJECT, KEY, IDEMPOTENCY],
+      query: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER],
+      delete: [REVIEW, LEDGER, CACHE, IDEMPOTENCY],
+    },
+    indexes: { recent: 'any', state: 'any', repo: 'any' },
+    bucket: { read: ['uploads', 'results'], write: ['uploads'], delete: EVERY_FOLDER },
+    secret: 'adminKey',
+  },
+  admit: { ...SMALL, table: { get: [REVIEW, SLOTS], put: [SLOTS] } },
+  start: MOVES_REVIEW,
+  prepare: {
+    // The most that a new account may ask for.
+    memoryMb: 3008,
+    timeoutSeconds: 600,
+    diskMb: 4096,
+    table: { get: [REVIEW, CACHE, LEDGER], put: [LEDGER] },
+    bucket: { read: ['uploads'], write: ['uploads', 'work'] },
+    secret: 'gitTokens',
+  },
+  reviewUnit: { ...CALLS_MODEL, bucket: { read: ['uploads', 'work'], write: ['work'] } },
+  synthesize: { ...CALLS_MODEL, bucket: { read: EVERY_FOLDER, write: ['work', 'results'] } },
+  conclude: { ...MOVES_REVIEW, bucket: { read: ['results'] } },
+  fail: MOVES_REVIEW,
+  publish: {
+    ...SMALL,
+    // It may sweep up a deleted review of a thousand units.
+    timeoutSeconds: 300,
+    table: { get: [REVIEW, SLOTS, SPEND], put: [SLOTS], query: [REVIEW, LEDGER], delete: [REVIEW, LEDGER, CACHE] },
+    indexes: { recent: ['cached-by#*'] },
+    bucket: { delete: EVERY_FOLDER },
+  },
+  notify: { ...SMALL, table: { get: [REVIEW], query: [REVIEW] } },
+};

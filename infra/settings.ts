@@ -1,0 +1,100 @@
+// The operator's settings, from CDK context: cdk.json gives JSON values, and `-c name=value` gives strings.
+import * as z from 'zod';
+import { priceList } from '../shared/budget/prices.ts';
+import { readPolicy } from '../shared/deployment/policy.ts';
+import { describeInvalid, WinnowError } from '../shared/errors.ts';
+
+/** An empty value is refused, so that an unset shell variable cannot lift a cap. */
+function limit(fallback: number | 'none'): z.ZodType<string> {
+  const error = 'must be a number, or none for no limit';
+  return z
+    .union([z.number(), z.string().trim().min(1, error)], error)
+    .default(fallback)
+    .transform((value) => (value === 'none' ? '' : String(value)));
+}
+
+function count(fallback: number): z.ZodType<number> {
+  const error = 'must be a whole number, 1 or more';
+  return z.coerce.number(error).int(error).min(1, error).default(fallback);
+}
+
+const List = z
+  .union([z.string(), z.array(z.string()).transform((items) => items.join(','))], 'must be text or a list of texts')
+  .default('');
+
+const Context = z.object({
+  provider: z.enum(['anthropic', 'bedrock'], 'must be anthropic or bedrock').default('anthropic'),
+  baseUrl: z.url({ protocol: /^https?$/, error: 'must begin with https:// or http://' }).optional(),
+  prices: List,
+  costCeiling: limit(5),
+  slots: limit(10),
+  dailyCap: limit(50),
+  monthlyCap: limit(500),
+  repoDailyCap: limit('none'),
+  repoMonthlyCap: limit('none'),
+  allowedRemotes: List,
+  allowedCallbacks: List,
+  alarmEmail: z.email('must be an email address').optional(),
+  throttleRate: count(50),
+  throttleBurst: count(100),
+});
+
+export const SETTING_NAMES: string[] = Object.keys(Context.shape);
+
+const VARIABLES = {
+  prices: 'WINNOW_PRICES',
+  costCeiling: 'WINNOW_COST_CEILING',
+  slots: 'WINNOW_SLOTS',
+  dailyCap: 'WINNOW_DAILY_CAP',
+  monthlyCap: 'WINNOW_MONTHLY_CAP',
+  repoDailyCap: 'WINNOW_REPO_DAILY_CAP',
+  repoMonthlyCap: 'WINNOW_REPO_MONTHLY_CAP',
+  allowedRemotes: 'WINNOW_ALLOWED_REMOTES',
+  allowedCallbacks: 'WINNOW_ALLOWED_CALLBACKS',
+} as const;
+type PassedOn = keyof typeof VARIABLES;
+
+export interface Settings extends Omit<z.infer<typeof Context>, PassedOn> {
+  /** Prices and policy, as every function's environment holds them. */
+  variables: Record<string, string>;
+}
+
+export function readSettings(context: Record<string, unknown>): Settings {
+  refuseMisspellings(Object.keys(context));
+  const parsed = Context.safeParse(context);
+  if (!parsed.success) throw badSetting(`${describeInvalid(parsed.error)}.`);
+  const settings = parsed.data;
+  if (settings.provider === 'bedrock' && settings.baseUrl) {
+    throw badSetting('baseUrl applies only when provider is anthropic.');
+  }
+  const variables = Object.fromEntries(
+    Object.entries(VARIABLES)
+      .map(([name, variable]) => [variable, settings[name as PassedOn]] as const)
+      .filter(([, value]) => value !== ''),
+  );
+  checkAsFunctionsWill(variables);
+  return { ...settings, variables };
+}
+
+/** Context also holds keys that are not ours, so only near misses such as `daily-cap` can be refused. */
+function refuseMisspellings(keys: string[]): void {
+  for (const key of keys) {
+    const meant = SETTING_NAMES.find((name) => name.toLowerCase() === key.toLowerCase().replace(/[-_]/g, ''));
+    if (meant && meant !== key) throw badSetting(`${key} is spelled ${meant}.`);
+  }
+}
+
+function checkAsFunctionsWill(variables: Record<string, string>): void {
+  try {
+    readPolicy(variables);
+    priceList(variables[VARIABLES.prices]);
+  } catch (error) {
+    if (!(error instanceof WinnowError)) throw error;
+    const settingOf = new Map<string, string>(Object.entries(VARIABLES).map(([name, variable]) => [variable, name]));
+    throw badSetting(error.message.replace(/WINNOW_\w+/g, (variable) => settingOf.get(variable) ?? variable));
+  }
+}
+
+function badSetting(reason: string): WinnowError {
+  return new WinnowError('invalid_setting', `Bad setting: ${reason} See docs/deploy.md.`);
+}

@@ -1,0 +1,48 @@
+import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
+import { type Attribute, AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
+import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
+import type { Construct } from 'constructs';
+import { EXPIRING_FOLDERS, SOURCE_RETENTION_DAYS } from '../shared/store/blob-keys.ts';
+
+export const INDEXES = ['recent', 'state', 'repo'] as const;
+
+export function createTable(scope: Construct): Table {
+  const key = (name: string): Attribute => ({ name, type: AttributeType.STRING });
+  const table = new Table(scope, 'Table', {
+    partitionKey: key('pk'),
+    sortKey: key('sk'),
+    billingMode: BillingMode.PAY_PER_REQUEST,
+    pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+    timeToLiveAttribute: 'expiresAt',
+    removalPolicy: RemovalPolicy.RETAIN,
+  });
+  for (const indexName of INDEXES) {
+    table.addGlobalSecondaryIndex({
+      indexName,
+      partitionKey: key(`${indexName}Pk`),
+      sortKey: key(`${indexName}Sk`),
+      projectionType: ProjectionType.ALL,
+    });
+  }
+  return table;
+}
+
+/** Not versioned: deleting a review must really remove its source code. */
+export function createBucket(scope: Construct): Bucket {
+  const bucket = new Bucket(scope, 'Bucket', {
+    blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+    encryption: BucketEncryption.S3_MANAGED,
+    enforceSSL: true,
+    lifecycleRules: EXPIRING_FOLDERS.map((folder) => ({
+      id: `expire-${folder}`,
+      prefix: `${folder}/`,
+      expiration: Duration.days(SOURCE_RETENTION_DAYS),
+    })),
+    removalPolicy: RemovalPolicy.RETAIN,
+  });
+  Validations.of(bucket).acknowledge({
+    id: 'AwsSolutions-S1',
+    reason: 'Only the functions and the uploads that the API signs reach this bucket, and the API logs its requests.',
+  });
+  return bucket;
+}
