@@ -3,7 +3,7 @@ import type { PlannedReview } from '../shared/plan/plan.ts';
 import { planReview } from '../shared/plan/plan-review.ts';
 import type { ReviewSubject, Submission } from '../shared/review/record.ts';
 import type { Snapshot } from '../shared/snapshot/snapshot.ts';
-import { SOURCE_RETENTION_DAYS, uploadKey } from '../shared/store/blob-keys.ts';
+import { SOURCE_RETENTION_DAYS, type SourceKeys } from '../shared/store/blob-keys.ts';
 import { ResultCache } from '../shared/store/result-cache.ts';
 import type { PlanningServices } from './services.ts';
 
@@ -14,33 +14,25 @@ export function uploadMissing(): WinnowError {
   );
 }
 
-export async function snapshotOf(
-  services: PlanningServices,
-  repo: string,
-  { source }: Submission,
-): Promise<Snapshot | undefined> {
-  return source.snapshot && services.openSnapshot(uploadKey(repo, source.snapshot.id), source.snapshot.format);
+export async function patchOf({ blobs }: PlanningServices, keys: SourceKeys): Promise<Uint8Array> {
+  const patch = await blobs.get(keys.patch);
+  if (!patch) throw uploadMissing();
+  return patch;
+}
+
+export async function snapshotOf(services: PlanningServices, { snapshot }: SourceKeys): Promise<Snapshot | undefined> {
+  return snapshot && services.openSnapshot(snapshot.key, snapshot.format);
 }
 
 /** Tier 1 for a stored change, shared by Prepare and by quotes. */
 export async function planSubmission(
   services: PlanningServices,
   { repo, type }: ReviewSubject,
-  submission: Submission,
+  { description, options }: Submission,
+  keys: SourceKeys,
 ): Promise<PlannedReview> {
-  const { source, description, options } = submission;
-  const patch = await services.blobs.get(uploadKey(repo, source.patch));
-  if (!patch) throw uploadMissing();
-  const snapshot = await snapshotOf(services, repo, submission);
-  const { hasModel, prices, table } = services;
-  return planReview({
-    patch,
-    snapshot,
-    type,
-    description,
-    options,
-    hasModel,
-    prices,
-    cache: new ResultCache(table, repo),
-  });
+  const [patch, snapshot] = await Promise.all([patchOf(services, keys), snapshotOf(services, keys)]);
+  const { hasModel, prices, policy, table } = services;
+  const cache = new ResultCache(table, repo);
+  return planReview({ patch, snapshot, type, description, options, hasModel, prices, ceiling: policy.ceiling, cache });
 }

@@ -1,5 +1,8 @@
-// What the API and the workflow's steps are given. local/runtime.ts wires them on a laptop.
+// What the API and the workflow's steps are given. local/ wires them on a laptop, and entries/ on AWS.
+import type { Notice } from '../shared/api/notice.ts';
+import type { SnapshotFormat } from '../shared/api/requests.ts';
 import type { PriceList } from '../shared/budget/prices.ts';
+import type { Policy } from '../shared/deployment/policy.ts';
 import type { Model } from '../shared/model/model.ts';
 import type { Snapshot } from '../shared/snapshot/snapshot.ts';
 import type { Storage, WorkflowStarter } from '../shared/store/ports.ts';
@@ -7,22 +10,37 @@ import type { Storage, WorkflowStarter } from '../shared/store/ports.ts';
 export interface PlanningServices extends Storage {
   hasModel: boolean;
   prices: PriceList;
-  /** Opens the snapshot that is stored under this key. */
-  openSnapshot(key: string, format: 'checkout'): Promise<Snapshot>;
+  policy: Policy;
+  /**
+   * Opens the snapshot that is stored under this key.
+   * @throws WinnowError `upload_missing` if there is none.
+   */
+  openSnapshot(key: string, format: SnapshotFormat): Promise<Snapshot>;
+  /** Where faults that are not the user's go. */
+  logFault(error: unknown): void;
 }
 
 export interface WorkflowServices extends PlanningServices {
-  /** Called only when `hasModel` is true. */
+  /** Called only when `hasModel` is true, and only by reviewUnit and synthesize. */
   model(): Promise<Model>;
   /** The first pause before a failed model call is tried again. */
   retryDelayMs: number;
-  /** Where faults that are not the user's go. */
-  logFault(error: unknown): void;
+  /** Tokens by host, with its port if it has one. Called only by prepare. */
+  gitTokens(): Promise<Record<string, string>>;
+  /**
+   * Tells the operator's own systems that an iteration ended. Called only by publish.
+   * @param capUsed The fullest of the deployment's and this repository's spending caps, from 0 to 1.
+   */
+  announce(notice: Notice, capUsed: number): Promise<void>;
 }
 
 export interface ApiServices extends PlanningServices {
   workflow: WorkflowStarter;
   /** An address to which that many bytes can be PUT, with no key, to become this blob. */
   uploadAddress(key: string, bytes: number): Promise<string>;
-  logFault(error: unknown): void;
+  /** The deployment's own admin key, with which the first stored keys are made. */
+  adminKey(): Promise<string>;
+  /** True only in the caller's own process, since a checkout names a folder on this machine. */
+  acceptsCheckouts: boolean;
+  maxBodyBytes: number;
 }

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type PriceList, priceList } from '../shared/budget/prices.ts';
+import { type Policy, readPolicy } from '../shared/deployment/policy.ts';
 import { WinnowError } from '../shared/errors.ts';
 
 export interface LocalEnvironment {
@@ -8,6 +9,8 @@ export interface LocalEnvironment {
   /** Undefined when no model is configured. */
   model: { apiKey: string; baseUrl: string | undefined } | undefined;
   prices: PriceList;
+  policy: Policy;
+  gitTokens: Record<string, string>;
 }
 
 /** A variable that is empty counts as unset, as it does in CI when a secret is withheld from a fork. */
@@ -24,5 +27,13 @@ export function readEnvironment(env: NodeJS.ProcessEnv): LocalEnvironment {
     home: resolve(read('WINNOW_HOME') ?? join(read('HOME') ?? homedir(), '.winnow')),
     model: apiKey ? { apiKey, baseUrl } : undefined,
     prices: priceList(read('WINNOW_PRICES')),
+    policy: readPolicy(env),
+    gitTokens: Object.fromEntries((read('WINNOW_GIT_TOKENS')?.split(',') ?? []).map(hostAndToken)),
   };
+}
+
+function hostAndToken(entry: string): [string, string] {
+  const [, host, token] = /^([^=/\s]+)=(\S+)$/.exec(entry.trim()) ?? [];
+  if (host && token) return [host.toLowerCase(), token];
+  throw new WinnowError('invalid_environment', 'WINNOW_GIT_TOKENS must be HOST=TOKEN pairs, separated by commas.');
 }

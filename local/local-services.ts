@@ -15,23 +15,28 @@ export interface LocalServices extends WorkflowServices {
   close(): void;
 }
 
-export function openLocalServices({ home, model, prices }: LocalEnvironment): LocalServices {
+export function openLocalServices({ home, model, prices, policy, gitTokens }: LocalEnvironment): LocalServices {
   const table = openSqliteTable(join(home, 'winnow.db'));
   const blobs = openFileBlobs(join(home, 'blobs'));
   return {
     table,
     blobs,
     prices,
+    policy,
+    gitTokens: async () => gitTokens,
+    // Events and metrics have no listener on one machine. Callbacks work the same as in the cloud.
+    announce: async () => undefined,
     hasModel: model !== undefined,
     retryDelayMs: 500,
     model: once(async () => {
       if (model) return createAnthropicModel(model);
       throw new WinnowError('model_setup', 'No model is configured. Set ANTHROPIC_API_KEY.');
     }),
-    async openSnapshot(key) {
-      const descriptor = await blobs.get(key);
-      if (!descriptor) throw uploadMissing();
-      return openCheckoutSnapshot(descriptor);
+    async openSnapshot(key, format) {
+      const bytes = await blobs.get(key);
+      if (!bytes) throw uploadMissing();
+      if (format === 'checkout') return openCheckoutSnapshot(bytes);
+      return (await import('../shared/snapshot/archive.ts')).openArchiveSnapshot(bytes);
     },
     logFault(error) {
       const text = error instanceof Error ? (error.stack ?? error.message) : String(error);

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createApp } from '../functions/api/app.ts';
 import type { Fetch } from '../shared/api/client.ts';
+import { randomId } from '../shared/hash.ts';
+import { MAX_PATCH_BYTES } from '../shared/limits.ts';
 import type { ExecutionInput, WorkflowStarter } from '../shared/store/ports.ts';
 import { readEnvironment } from './environment.ts';
 import { expireBlobs } from './expire-blobs.ts';
@@ -16,6 +18,8 @@ export interface RuntimeOptions {
   env: NodeJS.ProcessEnv;
   /** Hands executions to a worker process that outlives this one. */
   detach?: boolean;
+  /** Makes this a server: every request needs a key, and this one is the admin's. */
+  serverKey?: string;
   /** Replaces some of the services. */
   adapt?: (services: LocalServices) => LocalServices;
   interpreter?: Omit<ExecuteOptions, 'handlers'>;
@@ -23,6 +27,7 @@ export interface RuntimeOptions {
 
 export interface Runtime {
   fetch: Fetch;
+  hasModel: boolean;
   workflow: WorkflowStarter;
   /** Resolves when the executions that this process began have ended. */
   idle(): Promise<void>;
@@ -32,6 +37,7 @@ export interface Runtime {
 export function openRuntime({
   env,
   detach = false,
+  serverKey,
   adapt = (services) => services,
   interpreter,
 }: RuntimeOptions): Runtime {
@@ -48,11 +54,24 @@ export function openRuntime({
     ...(detach && { detachTo: { script: fileURLToPath(new URL('./worker.js', import.meta.url)), env } }),
   });
   const uploads = signedUploads(services.blobs);
-  const app = createApp({ ...services, workflow, uploadAddress: uploads.address });
+  const adminKey = serverKey ?? randomId(32);
+  const app = createApp({
+    ...services,
+    workflow,
+    uploadAddress: uploads.address,
+    adminKey: async () => adminKey,
+    acceptsCheckouts: serverKey === undefined,
+    maxBodyBytes: MAX_PATCH_BYTES,
+  });
   app.route('/', uploads.routes);
   const expiring = expireBlobs(join(home, 'blobs'), join(home, 'last-expiry')).catch(services.logFault);
   return {
-    fetch: (request) => app.fetch(request),
+    fetch(request) {
+      // Whoever runs the embedded runtime owns its data folder already.
+      if (serverKey === undefined) request.headers.set('authorization', `Bearer ${adminKey}`);
+      return app.fetch(request);
+    },
+    hasModel: services.hasModel,
     workflow,
     idle: workflow.idle,
     async close() {

@@ -2,7 +2,17 @@
 import type { ReviewState } from '../shared/review/transitions.ts';
 import type { Catcher, Retrier, StateMachine, TaskState } from './asl.ts';
 
-export const STEPS = ['start', 'prepare', 'reviewUnit', 'synthesize', 'conclude', 'fail', 'publish'] as const;
+export const STEPS = [
+  'admit',
+  'start',
+  'prepare',
+  'reviewUnit',
+  'synthesize',
+  'conclude',
+  'fail',
+  'publish',
+  'notify',
+] as const;
 export type Step = (typeof STEPS)[number];
 
 /** The workflow's state for each state of a review. */
@@ -37,6 +47,12 @@ const RETRY: Retrier[] = [
     JitterStrategy: 'FULL',
   },
   { ErrorEquals: ['States.ALL'], IntervalSeconds: 1, MaxAttempts: 1 },
+];
+
+/** After 5 s, 15 s, 45 s, 135 s and 405 s. */
+const CALLBACK_RETRY: Retrier[] = [
+  { ErrorEquals: [REVIEW_FAILED], MaxAttempts: 0 },
+  { ErrorEquals: ['States.ALL'], IntervalSeconds: 5, MaxAttempts: 5, BackoffRate: 3 },
 ];
 
 /** States.ALL does not match States.DataLimitExceeded. */
@@ -76,8 +92,15 @@ export function reviewWorkflow(resourceOf: (step: Step) => string): StateMachine
         Default: 'Cancelled',
       },
       New: { Type: 'Pass', Next: 'PendingReview' },
-      PendingReview: { Type: 'Pass', Next: 'UnderReview' },
-      ReReview: { Type: 'Pass', Next: 'UnderReview' },
+      PendingReview: { Type: 'Pass', Next: 'Admit' },
+      ReReview: { Type: 'Pass', Next: 'Admit' },
+      Admit: { ...task('admit'), ResultPath: '$.admission', Catch: CATCH, Next: 'Admitted' },
+      Admitted: {
+        Type: 'Choice',
+        Choices: [{ Variable: '$.admission.waitSeconds', NumericEquals: 0, Next: 'UnderReview' }],
+        Default: 'AwaitSlot',
+      },
+      AwaitSlot: { Type: 'Wait', SecondsPath: '$.admission.waitSeconds', Next: 'Admit' },
       UnderReview: { ...task('start'), Catch: CATCH, Next: 'Prepare' },
       Prepare: { ...task('prepare'), ResultPath: '$.plan', Catch: CATCH, Next: 'ReviewUnits' },
       ReviewUnits: {
@@ -108,7 +131,15 @@ export function reviewWorkflow(resourceOf: (step: Step) => string): StateMachine
       ChangesRequested: { ...task('conclude'), Catch: CATCH, Next: 'Publish' },
       Rejected: { Type: 'Pass', Next: 'Publish' },
       Cancelled: { ...task('fail'), Next: 'Publish' },
-      Publish: { ...task('publish'), End: true },
+      Publish: { ...task('publish'), ResultPath: '$.published', Next: 'HasCallback' },
+      HasCallback: {
+        Type: 'Choice',
+        Choices: [{ Variable: '$.published.hasCallback', BooleanEquals: true, Next: 'Notify' }],
+        Default: 'Done',
+      },
+      // A receiver that stays down is the caller's trouble, and not a failure of the service.
+      Notify: { ...task('notify'), Retry: CALLBACK_RETRY, Catch: catchAll('Done', null), Next: 'Done' },
+      Done: { Type: 'Succeed' },
     },
   };
 }

@@ -1,13 +1,23 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
+import { bodyLimit } from 'hono/body-limit';
+import packageJson from '../../package.json' with { type: 'json' };
+import { Health } from '../../shared/api/admin.ts';
 import { describeInvalid, WinnowError } from '../../shared/errors.ts';
 import type { ApiServices } from '../services.ts';
+import { type App, authenticate } from './access.ts';
+import { addContentRoutes } from './content-routes.ts';
 import { addDecisionRoutes } from './decision-routes.ts';
+import { addKeyRoutes } from './key-routes.ts';
 import { problemResponse } from './problems.ts';
 import { addReadRoutes } from './read-routes.ts';
+import { json } from './route-parts.ts';
 import { addSubmitRoutes } from './submit-routes.ts';
+import { addUsageRoutes } from './usage-routes.ts';
 
-export function createApp(services: ApiServices): OpenAPIHono {
-  const app = new OpenAPIHono({
+const { version } = packageJson;
+
+export function createApp(services: ApiServices): App {
+  const app: App = new OpenAPIHono({
     defaultHook(result) {
       if (!result.success)
         throw new WinnowError('invalid_request', `The request is not valid. ${describeInvalid(result.error)}.`);
@@ -20,8 +30,40 @@ export function createApp(services: ApiServices): OpenAPIHono {
       services.logFault,
     ),
   );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/health',
+      summary: 'See that the service is up',
+      security: [],
+      responses: { 200: json(Health, 'It is') },
+    },
+    (c) => c.json({ status: 'ok' as const, version }, 200),
+  );
+
+  // Every route below needs a key, which is checked before any body is read.
+  app.use('/v1/*', authenticate(services), limitBody(services.maxBodyBytes));
   addSubmitRoutes(app, services);
   addReadRoutes(app, services);
+  addContentRoutes(app, services);
   addDecisionRoutes(app, services);
+  addKeyRoutes(app, services);
+  addUsageRoutes(app, services);
+
+  app.openAPIRegistry.registerComponent('securitySchemes', 'key', { type: 'http', scheme: 'bearer' });
+  app.doc31('/v1/openapi.json', { openapi: '3.1.0', info: { title: 'Winnow', version }, security: [{ key: [] }] });
   return app;
+}
+
+function limitBody(maxSize: number): ReturnType<typeof bodyLimit> {
+  return bodyLimit({
+    maxSize,
+    onError() {
+      throw new WinnowError(
+        'too_large',
+        `A request can hold at most ${maxSize / 2 ** 20} MB. Send a larger change through POST /v1/uploads.`,
+      );
+    },
+  });
 }

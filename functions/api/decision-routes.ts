@@ -1,14 +1,21 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { ApiKey } from '../../shared/api/admin.ts';
 import { CancelRequest, DecisionRequest } from '../../shared/api/requests.ts';
 import { Review } from '../../shared/api/responses.ts';
 import type { ApiServices } from '../services.ts';
-import { found, ReviewService } from './review-service.ts';
+import { type App, needs, visibleReview } from './access.ts';
+import { ReviewService } from './review-service.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
 import { reviewView } from './views.ts';
 
 const DECIDED = { 200: json(Review, 'The review after the decision'), ...PROBLEM };
 
-export function addDecisionRoutes(app: OpenAPIHono, services: ApiServices): void {
+/** Anyone can claim any name, so a stored key's own is recorded beside it. */
+function decider({ name, createdAt }: ApiKey, claimed: string | undefined): string | null {
+  if (createdAt === null) return claimed ?? null;
+  return claimed ? `${claimed} (key ${name})` : `key ${name}`;
+}
+
+export function addDecisionRoutes(app: App, services: ApiServices): void {
   const reviews = new ReviewService(services);
 
   app.openapi(
@@ -16,12 +23,14 @@ export function addDecisionRoutes(app: OpenAPIHono, services: ApiServices): void
       method: 'post',
       path: '/v1/reviews/{id}/cancel',
       summary: 'Cancel a review',
+      middleware: needs('submit'),
       request: { params: ById, body: body(CancelRequest, false) },
       responses: DECIDED,
     },
     async (c) => {
-      const { by = null, reason = null } = c.req.valid('json');
-      const review = await reviews.decide(c.req.valid('param').id, { action: 'cancel', by, reason });
+      const { id } = await visibleReview(services, c.var.key, c.req.valid('param').id);
+      const { by, reason = null } = c.req.valid('json');
+      const review = await reviews.decide(id, { action: 'cancel', by: decider(c.var.key, by), reason });
       return c.json(await reviewView(services, review), 200);
     },
   );
@@ -32,12 +41,14 @@ export function addDecisionRoutes(app: OpenAPIHono, services: ApiServices): void
         method: 'post',
         path: `/v1/reviews/{id}/${action}`,
         summary: `Decide to ${action} a review that requested changes`,
+        middleware: needs('maintain'),
         request: { params: ById, body: body(DecisionRequest) },
         responses: DECIDED,
       },
       async (c) => {
-        const { by = null, reason, iteration } = c.req.valid('json');
-        const review = await reviews.decide(c.req.valid('param').id, { action, by, reason }, iteration);
+        const { id } = await visibleReview(services, c.var.key, c.req.valid('param').id);
+        const { by, reason, iteration } = c.req.valid('json');
+        const review = await reviews.decide(id, { action, by: decider(c.var.key, by), reason }, iteration);
         return c.json(await reviewView(services, review), 200);
       },
     );
@@ -48,15 +59,15 @@ export function addDecisionRoutes(app: OpenAPIHono, services: ApiServices): void
       method: 'delete',
       path: '/v1/reviews/{id}',
       summary: 'Delete a review and all that belongs to it',
+      middleware: needs('maintain'),
       request: { params: ById },
       responses: { 204: { description: 'Deleted' }, ...PROBLEM },
     },
     async (c) => {
       const { id } = c.req.valid('param');
-      const review = await reviews.store.get(id);
-      // This also finishes an earlier deletion that was interrupted.
-      await reviews.store.delete(id);
-      found(id, review);
+      // This finishes an earlier deletion that was interrupted, and does nothing otherwise.
+      await reviews.store.sweep(id);
+      await reviews.store.delete((await visibleReview(services, c.var.key, id)).id);
       return c.body(null, 204);
     },
   );

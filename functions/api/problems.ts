@@ -9,9 +9,12 @@ const STATUS_BY_CODE: Record<string, number> = {
   not_found: 404,
   illegal_transition: 409,
   stale_iteration: 409,
+  idempotency_conflict: 409,
   too_large: 413,
   unsupported_media_type: 415,
+  address_not_allowed: 422,
   empty_change: 422,
+  invalid_source: 422,
   invalid_patch: 422,
   invalid_settings: 422,
   snapshot_unavailable: 422,
@@ -26,13 +29,19 @@ export function problemResponse(error: unknown, logFault: (error: unknown) => vo
   const { code, message } = asWinnowError(error, logFault);
   const status = STATUS_BY_CODE[code] ?? 500;
   const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail: message, code };
-  return new Response(JSON.stringify(body), { status, headers: { 'content-type': 'application/problem+json' } });
+  return new Response(JSON.stringify(body), {
+    status,
+    headers: { 'content-type': 'application/problem+json', ...(status === 401 && { 'www-authenticate': 'Bearer' }) },
+  });
 }
 
 function asWinnowError(error: unknown, logFault: (error: unknown) => void): WinnowError {
   if (error instanceof WinnowError) return error;
   if (error instanceof HTTPException && error.status === 415) {
-    return new WinnowError('unsupported_media_type', 'Send the body as JSON, with Content-Type: application/json.');
+    return new WinnowError(
+      'unsupported_media_type',
+      'Send the body as JSON, with Content-Type: application/json, or a patch for review as text/x-diff.',
+    );
   }
   if (error instanceof HTTPException && error.status === 400)
     return new WinnowError('invalid_request', `${error.message}.`);

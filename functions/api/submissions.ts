@@ -1,45 +1,53 @@
 // From a request to what is stored. All that can be refused is refused before anything is written.
-import {
-  type ResubmitRequest,
-  ReviewOptions,
-  type Source,
-  type SubmitRequest,
-  type UploadSource,
-} from '../../shared/api/requests.ts';
+import { type ResubmitRequest, ReviewOptions, type Source, type SubmitRequest } from '../../shared/api/requests.ts';
 import { priceOf } from '../../shared/budget/prices.ts';
+import { requireAllowed } from '../../shared/deployment/allow-list.ts';
 import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { digestBytes, randomId } from '../../shared/hash.ts';
+import { repoNameFromUrl } from '../../shared/repo-name.ts';
 import type { ReviewSubject, Submission } from '../../shared/review/record.ts';
 import { maskText } from '../../shared/secrets/mask.ts';
-import { uploadKey } from '../../shared/store/blob-keys.ts';
-import { uploadMissing } from '../plan-submission.ts';
+import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
+import { patchOf, uploadMissing } from '../plan-submission.ts';
 import type { ApiServices } from '../services.ts';
 
-export function subjectOf({ repo, branch, pr, type }: SubmitRequest): ReviewSubject {
-  return { repo, branch: branch ?? null, pr: pr ?? null, type: type ?? 'full' };
+/** A raw patch stays bytes, since it need not be UTF-8. */
+export type Incoming = Omit<SubmitRequest, 'source'> & { source: Source | { kind: 'patch'; patch: Uint8Array } };
+type Wishes = Omit<ResubmitRequest, 'source'>;
+type Change = Pick<Submission, 'source' | 'baseCommit' | 'headCommit' | 'origin'>;
+
+const UNNAMED_REPOSITORY = 'local/patches';
+const COMMIT_ID = /^[0-9a-f]{40}$/;
+
+export function subjectOf({ repo, branch, pr, type, source }: Incoming): ReviewSubject {
+  const remote = source.kind === 'git' ? source : undefined;
+  return {
+    repo: repo ?? (remote && repoNameFromUrl(remote.remote)) ?? UNNAMED_REPOSITORY,
+    branch: branch ?? (remote && !COMMIT_ID.test(remote.head) ? remote.head.replace(/^refs\/heads\//, '') : null),
+    pr: pr ?? null,
+    type: type ?? 'full',
+  };
 }
 
 /** A change with no pull request or branch is known by its commit or, lacking that too, by its content. */
 export async function identityOf(
   services: ApiServices,
   subject: ReviewSubject,
-  submission: Submission,
+  { source, headCommit }: Submission,
 ): Promise<unknown> {
   const { repo, type, pr, branch } = subject;
   if (pr !== null) return [repo, type, 'pr', pr];
   if (branch !== null) return [repo, type, 'branch', branch];
-  if (submission.headCommit !== null) return [repo, type, 'commit', submission.headCommit];
-  const patch = await services.blobs.get(uploadKey(repo, submission.source.patch));
-  if (!patch) throw uploadMissing();
-  return [repo, type, 'patch', digestBytes(patch)];
+  if (source.kind === 'git' || headCommit !== null) return [repo, type, 'commit', headCommit];
+  return [repo, type, 'patch', digestBytes(await patchOf(services, uploadedKeys(repo, source)))];
 }
 
-export async function acceptSubmission(services: ApiServices, request: SubmitRequest): Promise<Submission> {
-  await checkOptions(services, request);
-  const source = await storeSource(services, request.repo, request.source);
-  const { priority = 'normal', description = null, requestedBy = null, options } = await wishesOf(request);
-  return { ...changeOf(request, source), priority, description, requestedBy, options };
+export async function acceptSubmission(services: ApiServices, repo: string, request: Incoming): Promise<Submission> {
+  const wishes = await checkWishes(services, request);
+  const { priority = 'normal', description = null, requestedBy = null, callback, options } = wishes;
+  const source = await storeSource(services, repo, request.source);
+  return { ...changeOf(request, source), priority, description, requestedBy, callback, options };
 }
 
 /** Returns how to make the next submission from the previous one. What the request leaves out is kept. */
@@ -48,51 +56,58 @@ export async function acceptResubmission(
   { repo, current }: { repo: string; current: Submission },
   request: ResubmitRequest,
 ): Promise<(previous: Submission) => Submission> {
-  await checkOptions(services, request);
+  const wishes = await checkWishes(services, request);
   const source = await storeSource(services, repo, request.source ?? current.source);
-  const wishes = await wishesOf(request);
   return (previous) => ({
     ...(request.source ? changeOf(request, source) : changeOf(previous, previous.source)),
     priority: wishes.priority ?? previous.priority,
     description: wishes.description ?? previous.description,
     requestedBy: wishes.requestedBy ?? previous.requestedBy,
+    callback: wishes.callback ?? previous.callback,
     options: { ...previous.options, ...wishes.options },
   });
 }
 
-type Change = Pick<Submission, 'source' | 'baseCommit' | 'headCommit' | 'origin'>;
-
 function changeOf(
   { baseCommit = null, headCommit = null, origin = null }: Partial<Omit<Change, 'source'>>,
-  source: UploadSource,
+  source: Change['source'],
 ): Change {
-  return { source, baseCommit, headCommit, origin };
+  if (source.kind === 'upload') return { source, baseCommit, headCommit, origin };
+  // A ref's commit is known only once it has been fetched.
+  return { source, baseCommit: null, headCommit: COMMIT_ID.test(source.head) ? source.head : null, origin };
 }
 
-async function wishesOf(
-  request: ResubmitRequest,
-): Promise<Pick<ResubmitRequest, 'priority' | 'description' | 'requestedBy'> & { options: ReviewOptions }> {
-  const { priority, requestedBy } = request;
-  const description = request.description && (await maskText('', request.description));
-  return { priority, requestedBy, description, options: ReviewOptions.strip().parse(request) };
-}
-
-async function checkOptions({ prices }: ApiServices, { model, config }: ReviewOptions): Promise<void> {
+async function checkWishes(
+  { prices, policy }: ApiServices,
+  request: Wishes,
+): Promise<Wishes & { options: ReviewOptions }> {
+  const { model, config, callback } = request;
   if (model !== undefined) priceOf(prices, model);
   if (config !== undefined) (await import('../../shared/settings/settings.ts')).parseSettings(config, 'config');
+  if (callback) requireAllowed(policy.callbacks, callback.url);
+  const description = request.description && (await maskText('', request.description));
+  return { ...request, description, options: ReviewOptions.strip().parse(request) };
 }
 
-async function storeSource({ blobs }: ApiServices, repo: string, source: Source): Promise<UploadSource> {
+async function storeSource(services: ApiServices, repo: string, source: Incoming['source']): Promise<Change['source']> {
+  if (source.kind === 'git') {
+    const remote = requireAllowed(services.policy.remotes, source.remote).href;
+    // Otherwise a key for one repository could have the service fetch another for it.
+    if (repoNameFromUrl(remote) === repo) return { ...source, remote };
+    throw new WinnowError('invalid_source', `That remote is the repository ${repoNameFromUrl(remote)}, not ${repo}.`);
+  }
   if (source.kind === 'upload') {
-    const ids = [source.patch, ...(source.snapshot ? [source.snapshot.id] : [])];
-    const present = await Promise.all(ids.map((id) => blobs.has(uploadKey(repo, id))));
+    if (source.snapshot?.format === 'checkout' && !services.acceptsCheckouts) {
+      throw new WinnowError('invalid_source', 'A server takes a snapshot only as an archive, not as a checkout.');
+    }
+    const present = await Promise.all(keysOf(uploadedKeys(repo, source)).map((key) => services.blobs.has(key)));
     if (present.includes(false)) throw uploadMissing();
     return source;
   }
-  const bytes = Buffer.from(source.patch);
+  const bytes = typeof source.patch === 'string' ? Buffer.from(source.patch) : source.patch;
   if ((await parsePatch(bytes)).length === 0)
     throw new WinnowError('empty_change', 'The patch is empty, so there is nothing to review.');
   const patch = randomId(32);
-  await blobs.put(uploadKey(repo, patch), bytes);
+  await services.blobs.put(uploadKey(repo, patch), bytes);
   return { kind: 'upload', patch };
 }

@@ -1,35 +1,57 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { ApiKey } from '../../shared/api/admin.ts';
 import { ResubmitRequest, SubmitRequest, UploadRequest } from '../../shared/api/requests.ts';
 import { Quote, Review, Upload } from '../../shared/api/responses.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { randomId } from '../../shared/hash.ts';
+import { describeInvalid, WinnowError } from '../../shared/errors.ts';
+import { digestBytes, randomId } from '../../shared/hash.ts';
 import { MAX_UPLOAD_BYTES } from '../../shared/limits.ts';
 import { quote } from '../../shared/plan/quote.ts';
-import { uploadKey } from '../../shared/store/blob-keys.ts';
+import type { ReviewRecord } from '../../shared/review/record.ts';
+import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
 import { planSubmission } from '../plan-submission.ts';
 import type { ApiServices } from '../services.ts';
-import { found, ReviewService } from './review-service.ts';
+import { type App, needs, requireRepo, visibleReview } from './access.ts';
+import { IdempotencyHeader, submitOnce } from './idempotency.ts';
+import { isRawPatch, RAW_PATCH_HELP, readRawPatch } from './raw-patch.ts';
+import { ReviewService } from './review-service.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
-import { acceptResubmission, acceptSubmission, identityOf, subjectOf } from './submissions.ts';
+import { acceptResubmission, acceptSubmission, type Incoming, identityOf, subjectOf } from './submissions.ts';
 import { reviewView } from './views.ts';
 
-const NO_MODEL_QUOTE_NOTE =
-  'No model is configured yet. This is what the review would take once ANTHROPIC_API_KEY is set.';
+const NO_MODEL_NOTE = 'No model is configured yet. This is what the review would take once ANTHROPIC_API_KEY is set.';
 const ACCEPTED = { 202: json(Review, 'The review, now waiting to run'), ...PROBLEM };
+const middleware = needs('submit');
 
-export function addSubmitRoutes(app: OpenAPIHono, services: ApiServices): void {
+const location = ({ id }: ReviewRecord): Record<string, string> => ({ location: `/v1/reviews/${id}` });
+
+export function addSubmitRoutes(app: App, services: ApiServices): void {
   const reviews = new ReviewService(services);
+
+  function submit(
+    key: ApiKey,
+    idempotencyKey: string | undefined,
+    incoming: Incoming,
+    request: unknown,
+  ): Promise<ReviewRecord> {
+    const subject = subjectOf(incoming);
+    requireRepo(key, subject.repo);
+    return submitOnce(services, { apiKeyId: key.id, idempotencyKey, request }, async () => {
+      const submission = await acceptSubmission(services, subject.repo, incoming);
+      return reviews.submit(await identityOf(services, subject, submission), subject, submission);
+    });
+  }
 
   app.openapi(
     {
       method: 'post',
       path: '/v1/uploads',
       summary: 'Get an address for a large patch or snapshot',
+      middleware,
       request: { body: body(UploadRequest) },
       responses: { 201: json(Upload, 'Where to send it'), ...PROBLEM },
     },
     async (c) => {
       const { repo, bytes } = c.req.valid('json');
+      requireRepo(c.var.key, repo);
       if (bytes > MAX_UPLOAD_BYTES)
         throw new WinnowError('too_large', `An upload can hold at most ${MAX_UPLOAD_BYTES / 2 ** 20} MB.`);
       const id = randomId(32);
@@ -37,20 +59,30 @@ export function addSubmitRoutes(app: OpenAPIHono, services: ApiServices): void {
     },
   );
 
+  app.post('/v1/reviews', middleware, async (c, next) => {
+    if (!isRawPatch(c.req)) return next();
+    const headers = IdempotencyHeader.safeParse(c.req.header());
+    if (!headers.success) throw new WinnowError('invalid_request', `${describeInvalid(headers.error)}.`);
+    const incoming = await readRawPatch(c.req);
+    const request = { ...incoming, source: digestBytes(incoming.source.patch) };
+    const review = await submit(c.var.key, headers.data['idempotency-key'], incoming, request);
+    return c.json(await reviewView(services, review), 202, location(review));
+  });
+
   app.openapi(
     {
       method: 'post',
       path: '/v1/reviews',
       summary: 'Ask for a review; asking again resubmits it',
-      request: { body: body(SubmitRequest) },
+      description: RAW_PATCH_HELP,
+      middleware,
+      request: { headers: IdempotencyHeader, body: body(SubmitRequest) },
       responses: ACCEPTED,
     },
     async (c) => {
       const request = c.req.valid('json');
-      const subject = subjectOf(request);
-      const submission = await acceptSubmission(services, request);
-      const review = await reviews.submit(await identityOf(services, subject, submission), subject, submission);
-      return c.json(await reviewView(services, review), 202, { location: `/v1/reviews/${review.id}` });
+      const review = await submit(c.var.key, c.req.valid('header')['idempotency-key'], request, request);
+      return c.json(await reviewView(services, review), 202, location(review));
     },
   );
 
@@ -59,14 +91,23 @@ export function addSubmitRoutes(app: OpenAPIHono, services: ApiServices): void {
       method: 'post',
       path: '/v1/reviews/{id}/resubmit',
       summary: 'Start another iteration',
-      request: { params: ById, body: body(ResubmitRequest, false) },
+      middleware,
+      request: { params: ById, headers: IdempotencyHeader, body: body(ResubmitRequest, false) },
       responses: ACCEPTED,
     },
     async (c) => {
       const { id } = c.req.valid('param');
-      const previous = await reviews.healed(found(id, await reviews.store.get(id)));
-      const review = await reviews.resubmit(id, await acceptResubmission(services, previous, c.req.valid('json')));
-      return c.json(await reviewView(services, review), 202, { location: `/v1/reviews/${id}` });
+      const request = c.req.valid('json');
+      const previous = await reviews.healed(await visibleReview(services, c.var.key, id));
+      const submitting = {
+        apiKeyId: c.var.key.id,
+        idempotencyKey: c.req.valid('header')['idempotency-key'],
+        request: [id, request],
+      };
+      const review = await submitOnce(services, submitting, async () =>
+        reviews.resubmit(id, await acceptResubmission(services, previous, request)),
+      );
+      return c.json(await reviewView(services, review), 202, location(review));
     },
   );
 
@@ -75,16 +116,31 @@ export function addSubmitRoutes(app: OpenAPIHono, services: ApiServices): void {
       method: 'post',
       path: '/v1/quotes',
       summary: 'Plan a review and price it, without calling a model',
+      description: 'The uploads that it names are used up.',
+      middleware,
       request: { body: body(SubmitRequest) },
       responses: { 200: json(Quote, 'The plan'), ...PROBLEM },
     },
     async (c) => {
       const request = c.req.valid('json');
-      const submission = await acceptSubmission(services, request);
-      // A quote is most wanted before there is a key.
-      const quoted = quote(await planSubmission({ ...services, hasModel: true }, subjectOf(request), submission));
-      const warning = services.hasModel || request.rulesOnly ? [] : [NO_MODEL_QUOTE_NOTE];
-      return c.json({ ...quoted, notes: [...warning, ...quoted.notes] }, 200);
+      const subject = subjectOf(request);
+      requireRepo(c.var.key, subject.repo);
+      const submission = await acceptSubmission(services, subject.repo, request);
+      if (submission.source.kind === 'git')
+        throw new WinnowError(
+          'invalid_source',
+          'A quote needs a patch or an upload: only a review fetches a git remote.',
+        );
+      const keys = uploadedKeys(subject.repo, submission.source);
+      try {
+        // A quote is most wanted before there is a key.
+        const quoted = quote(await planSubmission({ ...services, hasModel: true }, subject, submission, keys));
+        const warning = services.hasModel || request.rulesOnly ? [] : [NO_MODEL_NOTE];
+        return c.json({ ...quoted, notes: [...warning, ...quoted.notes] }, 200);
+      } finally {
+        // No review owns them, so no deletion would ever reach the secrets that they may hold.
+        await Promise.all(keysOf(keys).map((key) => services.blobs.delete(key)));
+      }
     },
   );
 }

@@ -4,13 +4,13 @@ import { type Ledger, usageOf } from '../../shared/budget/ledger.ts';
 import { microToCents } from '../../shared/budget/prices.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { durationOf, type IterationRecord, type ReviewRecord } from '../../shared/review/record.ts';
-import type { FileEntry, ResultDetails } from '../../shared/review/result.ts';
+import type { ResultDetails } from '../../shared/review/result.ts';
 import { isActive } from '../../shared/review/transitions.ts';
 import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
 import type { Storage } from '../../shared/store/ports.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
+import { pageOf } from './paging.ts';
 
-const FILES_IN_A_PAGE = 1000;
 const NO_USAGE = { inputTokens: 0, outputTokens: 0, calls: 0, costCents: 0, capCents: 0 };
 
 export function summaryView(review: ReviewRecord): ReviewSummary {
@@ -29,8 +29,14 @@ export async function reviewView(storage: Storage, review: ReviewRecord): Promis
   }
   if (!result) return view;
   const details = await detailsOf(storage, review, number);
-  const { files, cursor } = filePage(details.files, undefined);
-  return { ...view, result: { ...result, ...details, files, filesCursor: cursor } };
+  const [files, issues] = [pageOf(details.files), pageOf(details.issues)];
+  const firstPages = {
+    files: files.items,
+    filesCursor: files.cursor,
+    issues: issues.items,
+    issuesCursor: issues.cursor,
+  };
+  return { ...view, result: { ...result, ...details, ...firstPages } };
 }
 
 function progressOf({ state }: ReviewRecord, ledger: Ledger | undefined): Progress {
@@ -56,33 +62,21 @@ async function detailsOf({ blobs }: Storage, review: ReviewRecord, iteration: nu
   );
 }
 
+export async function namedIteration(storage: Storage, review: ReviewRecord, number: number): Promise<IterationRecord> {
+  const iteration = await new ReviewStore(storage).iteration(review, number);
+  if (iteration) return iteration;
+  throw new WinnowError('not_found', `The review has no iteration ${number}; its latest is ${review.current.number}.`);
+}
+
 /** The named iteration's details or, with none named, the latest that there are. */
 export async function committedDetails(
   storage: Storage,
   review: ReviewRecord,
-  iteration: number | undefined,
+  number = review.lastResult,
 ): Promise<ResultDetails | undefined> {
-  if (iteration === undefined || iteration === review.lastResult) {
-    return review.lastResult === null ? undefined : detailsOf(storage, review, review.lastResult);
-  }
-  const past = await new ReviewStore(storage).pastIterations(review);
-  const named = [...past.map((entry) => entry.iteration), review.current].find(({ number }) => number === iteration);
-  if (!named)
-    throw new WinnowError(
-      'not_found',
-      `The review has no iteration ${iteration}; its latest is ${review.current.number}.`,
-    );
   // A result that was stored but never committed belongs to an iteration that was cancelled first.
-  return named.result ? detailsOf(storage, review, iteration) : undefined;
-}
-
-export function filePage(
-  files: FileEntry[],
-  cursor: string | undefined,
-): { files: FileEntry[]; cursor: string | null } {
-  const start = Number(cursor ?? 0);
-  const end = start + FILES_IN_A_PAGE;
-  return { files: files.slice(start, end), cursor: end < files.length ? String(end) : null };
+  const isCommitted = number !== null && (await namedIteration(storage, review, number)).result !== null;
+  return isCommitted ? detailsOf(storage, review, number) : undefined;
 }
 
 export async function iterationViews(storage: Storage, review: ReviewRecord): Promise<Iteration[]> {

@@ -10,10 +10,13 @@ export async function conclude(services: Storage, input: unknown): Promise<void>
   const reviews = new ReviewStore(services);
   const review = await reviews.get(reviewId);
   if (!isRunning(review, iteration)) return;
-  const result = (await new IterationBlobs(services.blobs, review, iteration).result())?.summary;
-  if (!result) throw new Error('The iteration has no stored result to commit.');
+  const stored = await new IterationBlobs(services.blobs, review, iteration).result();
+  if (!stored) throw new Error('The iteration has no stored result to commit.');
+  const { summary: result, commits } = stored;
   const event = result.assessment === 'approve' ? 'pass' : 'request_changes';
   await reviews.update(reviewId, (current) =>
-    isRunning(current, iteration) ? advanced(current, event, new Date().toISOString(), { result }) : undefined,
+    isRunning(current, iteration)
+      ? advanced(current, event, new Date().toISOString(), { result, ...commits })
+      : undefined,
   );
 }

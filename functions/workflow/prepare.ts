@@ -1,21 +1,26 @@
 import pMap from 'p-map';
 import { openingLedger } from '../../shared/plan/opening-ledger.ts';
 import { DEFAULT_PARALLEL } from '../../shared/review/review-types.ts';
+import { sourceKeys } from '../../shared/store/blob-keys.ts';
 import { planSubmission } from '../plan-submission.ts';
-import type { PlanningServices } from '../services.ts';
+import type { WorkflowServices } from '../services.ts';
+import { fetchRemote } from './fetch-remote.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 
 export async function prepare(
-  services: PlanningServices,
+  services: WorkflowServices,
   input: unknown,
 ): Promise<{ units: number[]; parallel: number }> {
-  const { review, blobs, ledger } = await openIteration(services, IterationRef.parse(input));
+  const running = await openIteration(services, IterationRef.parse(input));
+  const { review, blobs, ledger } = running;
   const parallel = review.current.options.parallel ?? DEFAULT_PARALLEL;
   // The ledger is written last, so a repeated step that finds it has nothing left to do.
   const earlier = await ledger.read();
   if (earlier) return { units: [...earlier.needs.keys()], parallel };
 
-  const planned = await planSubmission(services, review, review.current);
+  const keys = sourceKeys(review, review.current);
+  await fetchRemote(services, running, keys);
+  const planned = await planSubmission(services, review, review.current, keys);
   await Promise.all([
     blobs.put('plan', planned.plan),
     blobs.put('brief', planned.brief),

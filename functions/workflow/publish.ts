@@ -1,15 +1,30 @@
+import { freeSlot } from '../../shared/deployment/slots.ts';
 import { isRunning } from '../../shared/review/record.ts';
 import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
-import type { Storage } from '../../shared/store/ports.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
-import { IterationRef } from './iteration.ts';
+import { SpendingStore } from '../../shared/store/spending-store.ts';
+import type { WorkflowServices } from '../services.ts';
+import { EndedExecution, noticeOf } from './notice.ts';
 
-/** The last step of every execution. It clears away the iteration's working copies of the code. */
-export async function publish(services: Storage, input: unknown): Promise<void> {
-  const { reviewId, iteration } = IterationRef.parse(input);
+/** Every execution ends here: it frees the slot, clears away the working copies of the code, and announces. */
+export async function publish(services: WorkflowServices, input: unknown): Promise<{ hasCallback: boolean }> {
+  const execution = EndedExecution.parse(input);
+  const { reviewId, iteration } = execution;
   const reviews = new ReviewStore(services);
+  await freeSlot(services.table, reviewId, iteration);
   const review = await reviews.get(reviewId);
-  if (!review) return reviews.sweep(reviewId);
+  if (!review) {
+    await reviews.sweep(reviewId);
+    return { hasCallback: false };
+  }
   const blobs = new IterationBlobs(services.blobs, review, iteration);
-  if (!isRunning(review, iteration)) await blobs.removeWork();
+  // What is left expires anyway, so a fault here must not cost the caller its notice.
+  if (!isRunning(review, iteration)) await blobs.removeWork().catch(services.logFault);
+
+  const report = await noticeOf(reviews, review, execution);
+  if (report) {
+    const capUsed = await new SpendingStore(services.table, services.policy).capUsed(review.repo);
+    await services.announce(report.notice, capUsed);
+  }
+  return { hasCallback: report?.callback !== undefined };
 }

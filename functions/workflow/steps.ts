@@ -1,8 +1,10 @@
 import { Superseded, WinnowError } from '../../shared/errors.ts';
 import { REVIEW_FAILED, type Step } from '../../statemachine/definition.ts';
 import type { WorkflowServices } from '../services.ts';
+import { admit } from './admit.ts';
 import { conclude } from './conclude.ts';
 import { fail } from './fail.ts';
+import { notify } from './notify.ts';
 import { prepare } from './prepare.ts';
 import { publish } from './publish.ts';
 import { reviewUnit } from './review-unit.ts';
@@ -11,7 +13,17 @@ import { synthesize } from './synthesize.ts';
 
 type StepHandler = (services: WorkflowServices, input: unknown) => Promise<unknown>;
 
-const HANDLERS: Record<Step, StepHandler> = { start, prepare, reviewUnit, synthesize, conclude, fail, publish };
+const HANDLERS: Record<Step, StepHandler> = {
+  admit,
+  start,
+  prepare,
+  reviewUnit,
+  synthesize,
+  conclude,
+  fail,
+  publish,
+  notify,
+};
 
 /** Only an error's name and message cross a step's boundary, so a WinnowError travels as JSON in the message. */
 export async function runStep(step: Step, services: WorkflowServices, input: unknown): Promise<unknown> {

@@ -37,7 +37,8 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
     model: brief.model,
     usage: usageOf(await readLedger(running), durationOf(review.current, Date.now())),
   });
-  await blobs.putResult(result);
+  const commits = review.current.source.kind === 'git' ? await blobs.get('commits') : undefined;
+  await blobs.putResult({ ...result, commits });
   return result;
 }
 

@@ -5,7 +5,9 @@ import { once } from '../../shared/once.ts';
 import { deadlineOf, isRunning } from '../../shared/review/record.ts';
 import { Caller, DEADLINE_REACHED, Unanswered } from '../../shared/reviewer/caller.ts';
 import type { Reviewer } from '../../shared/reviewer/verify.ts';
+import { sourceKeys } from '../../shared/store/blob-keys.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
+import { SpendingStore } from '../../shared/store/spending-store.ts';
 import { snapshotOf } from '../plan-submission.ts';
 import type { WorkflowServices } from '../services.ts';
 import type { RunningIteration } from './iteration.ts';
@@ -37,7 +39,11 @@ export async function withReviewer<T>(
     checkWanted().catch(services.logFault);
   }, WATCH_INTERVAL_MS);
 
-  const budget = iterationBudget(ledger, spender);
+  const budget = iterationBudget(
+    ledger,
+    spender,
+    new SpendingStore(services.table, services.policy).accountsOf(review.repo),
+  );
   const caller = new Caller({
     model,
     price: brief.price,
@@ -46,7 +52,7 @@ export async function withReviewer<T>(
     retryDelayMs: services.retryDelayMs,
   });
   const sources = {
-    snapshot: once(() => snapshotOf(services, review.repo, review.current)),
+    snapshot: once(() => snapshotOf(services, sourceKeys(review, review.current))),
     diffs: once(async () => new Map(await blobs.get('diffs'))),
     renames: once(async () => new Map(await blobs.get('renames'))),
   };

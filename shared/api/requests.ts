@@ -7,19 +7,40 @@ const Name = z.string().trim().min(1).max(255);
 const Reason = z.string().trim().min(1).max(2000);
 const UploadId = z.string().regex(/^[0-9a-f]{32}$/, 'must be an id from POST /v1/uploads');
 
-export const RepoName = Name.describe('The repository, such as github.com/acme/shop');
+export const RepoName = Name.regex(/^[^\p{Cc}]*$/u, 'must not hold control characters').describe(
+  'The repository, such as github.com/acme/shop',
+);
 
 export const PatchSource = z.strictObject({ kind: z.literal('patch'), patch: z.string() });
+
+/** A `checkout` points into a git repository on this machine, so only the embedded runtime takes one. */
+export const SnapshotFormat = z.enum(['checkout', 'archive']);
+export type SnapshotFormat = z.infer<typeof SnapshotFormat>;
 
 export const UploadSource = z.strictObject({
   kind: z.literal('upload'),
   patch: UploadId,
-  /** A `checkout` snapshot points into a git repository on this machine, so only the embedded runtime takes one. */
-  snapshot: z.strictObject({ id: UploadId, format: z.enum(['checkout']) }).optional(),
+  snapshot: z.strictObject({ id: UploadId, format: SnapshotFormat }).optional(),
 });
 export type UploadSource = z.infer<typeof UploadSource>;
 
-export const Source = z.discriminatedUnion('kind', [PatchSource, UploadSource]);
+const Address = z.string().trim().min(1).max(2000);
+
+export const GitSource = z.strictObject({
+  kind: z.literal('git'),
+  remote: Address,
+  base: Name.describe('A branch, tag, ref or commit. The diff starts from its merge base with the head'),
+  head: Name,
+});
+export type GitSource = z.infer<typeof GitSource>;
+
+export const Callback = z.strictObject({
+  url: Address,
+  secret: z.string().min(16).max(255).describe('Signs each notice. It is never shown again'),
+});
+export type Callback = z.infer<typeof Callback>;
+
+export const Source = z.discriminatedUnion('kind', [PatchSource, UploadSource, GitSource]);
 export type Source = z.infer<typeof Source>;
 
 /** Where the command line found the change, so that `resubmit` can look there again. The service never reads it. */
@@ -52,6 +73,7 @@ export const ResubmitRequest = z.strictObject({
   priority: z.enum(PRIORITIES).optional(),
   description: z.string().max(10_000).optional(),
   requestedBy: Name.optional(),
+  callback: Callback.optional(),
   ...ReviewOptions.shape,
 });
 export type ResubmitRequest = z.infer<typeof ResubmitRequest>;
@@ -59,7 +81,7 @@ export type ResubmitRequest = z.infer<typeof ResubmitRequest>;
 export const SubmitRequest = z.strictObject({
   ...ResubmitRequest.shape,
   source: Source,
-  repo: RepoName,
+  repo: RepoName.optional().describe("Defaults to a git remote's name, and otherwise to local/patches"),
   branch: Name.optional(),
   pr: z.int().positive().optional(),
   type: z.enum(REVIEW_TYPES).optional(),

@@ -52,6 +52,8 @@ export const Result = z.object({
   ...ResultDetails.shape,
   /** Set when `files` is only the first page; the rest is at /files. */
   filesCursor: z.string().nullable(),
+  /** The same for `issues`, at /issues. */
+  issuesCursor: z.string().nullable(),
 });
 export type Result = z.infer<typeof Result>;
 
@@ -99,7 +101,24 @@ export type ReviewPage = z.infer<typeof ReviewPage>;
 
 export const FilePage = z.object({ files: z.array(FileEntry), cursor: z.string().nullable() });
 export const IterationList = z.object({ iterations: z.array(Iteration) });
-export const IssueList = z.object({ issues: z.array(Issue) });
+export const IssueList = z.object({ issues: z.array(Issue), cursor: z.string().nullable() });
+
+/** Secrets are masked. A file that is not text, or is too large, has no hunks. */
+export const DiffPage = z.object({
+  files: z.array(
+    z.object({
+      path: z.string(),
+      oldPath: z.string().nullable(),
+      status: z.enum(['added', 'modified', 'deleted', 'renamed', 'copied']),
+      content: z.enum(['text', 'binary', 'oversized', 'undecodable']),
+      hunks: z.array(
+        z.object({ oldStart: z.int(), newStart: z.int(), heading: z.string(), lines: z.array(z.string()) }),
+      ),
+    }),
+  ),
+  cursor: z.string().nullable(),
+});
+export type DiffPage = z.infer<typeof DiffPage>;
 
 /** RFC 9457, with the error's stable `code` added. */
 export const Problem = z.object({

@@ -3,7 +3,8 @@ import { Superseded, WinnowError } from '../errors.ts';
 import { randomId } from '../hash.ts';
 import type { TokenUsage } from '../model/model.ts';
 import type { StoredRow } from '../store/stored-row.ts';
-import { type Claim, hold, type Ledger, type Ruling, rule, type Spender, settle } from './ledger.ts';
+import type { Account } from './account.ts';
+import { type Claim, hold, type Ledger, rule, type Spender, settle } from './ledger.ts';
 
 export interface Reservation {
   maxTokens: number;
@@ -22,46 +23,73 @@ export const CAP_REACHED = 'cap reached';
 export const CALL_TIMEOUT_MS = 5 * 60_000;
 const STALL_MS = 30_000;
 
-export function iterationBudget(row: StoredRow<Ledger>, spender: Spender): Budget {
-  async function attemptReservation(claim: Claim, attempt: string, stalled: boolean): Promise<[Ruling, Ledger]> {
-    let ruling: Ruling = { kind: 'deny' };
-    const ledger = await row.update((current) => {
-      if (!current) return undefined;
-      if (current.halted) throw new WinnowError(current.halted.code, current.halted.message);
-      const now = Date.now();
-      ruling = rule(current, claim, now, stalled);
-      if (ruling.kind !== 'grant') return undefined;
-      return hold(current, attempt, { spender, amount: ruling.amount, until: now + CALL_TIMEOUT_MS });
-    });
+/** @param accounts The daily and monthly accounts that the money also comes out of. They are reserved first. */
+export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accounts: Account[]): Budget {
+  async function readLedger(): Promise<Ledger> {
+    const ledger = await row.read();
     if (!ledger) throw new Superseded();
-    return [ruling, ledger];
+    if (ledger.halted) throw new WinnowError(ledger.halted.code, ledger.halted.message);
+    return ledger;
+  }
+
+  /** Holds exactly this much everywhere or nowhere. Undefined means that it is worth asking again. */
+  async function take(
+    claim: Claim,
+    amount: number,
+    stalled: boolean,
+  ): Promise<Omit<Reservation, 'started'> | string | undefined> {
+    const attempt = randomId();
+    const entry = { amount, until: Date.now() + CALL_TIMEOUT_MS };
+    const held: ((cost: number) => Promise<void>)[] = [];
+    const settleAccounts = async (cost: number): Promise<void> => {
+      await Promise.all(held.map((settleAccount) => settleAccount(cost)));
+    };
+    for (const account of accounts) {
+      const answer = await account.hold(attempt, entry);
+      if (typeof answer !== 'function') return settleAccounts(0).then(() => answer);
+      held.push(answer);
+    }
+    const ledger = await row.update((current) =>
+      current && !current.halted && rule(current, claim, Date.now(), stalled).kind === 'grant'
+        ? hold(current, attempt, { spender, ...entry })
+        : undefined,
+    );
+    if (!ledger?.holds[attempt]) return settleAccounts(0).then(() => undefined);
+    return {
+      maxTokens: claim.maxTokens,
+      amount,
+      async settle(cost, usage) {
+        await Promise.all([
+          row.update((current) => current && settle(current, attempt, cost, usage)),
+          settleAccounts(cost),
+        ]);
+      },
+    };
   }
 
   return {
-    async reserve(claim, signal) {
-      const attempt = randomId();
+    async reserve(wanted, signal) {
+      const claim = { ...wanted, spender };
       let lastActivity = { mark: '', at: Date.now() };
       for (let pause = 10; ; pause = Math.min(pause * 2, 250)) {
         signal.throwIfAborted();
-        const stalled = Date.now() - lastActivity.at > STALL_MS;
-        const [ruling, ledger] = await attemptReservation({ ...claim, spender }, attempt, stalled);
-        if (ruling.kind === 'deny') return CAP_REACHED;
-        if (ruling.kind === 'grant') {
-          return {
-            maxTokens: ruling.maxTokens,
-            amount: ruling.amount,
-            async started() {
-              if (ledger.coldUntil > 0) await row.update((current) => current && { ...current, coldUntil: 0 });
-            },
-            async settle(cost, usage) {
-              await row.update((current) => current && settle(current, attempt, cost, usage));
-            },
-          };
-        }
+        const ledger = await readLedger();
         const mark = `${ledger.calls} ${ledger.spent} ${ledger.filesDone}`;
         const calling = Object.values(ledger.holds).some(({ until }) => until > Date.now());
         if (calling || mark !== lastActivity.mark) lastActivity = { mark, at: Date.now() };
-        await sleep(pause);
+        const stalled = Date.now() - lastActivity.at > STALL_MS;
+
+        const ruling = rule(ledger, claim, Date.now(), stalled);
+        if (ruling.kind === 'deny') return CAP_REACHED;
+        if (ruling.kind === 'grant') {
+          const { maxTokens, amount } = ruling;
+          const taken = await take({ ...claim, maxTokens, leastTokens: maxTokens }, amount, stalled);
+          const started = async (): Promise<void> => {
+            if (ledger.coldUntil > 0) await row.update((current) => current && { ...current, coldUntil: 0 });
+          };
+          if (taken) return typeof taken === 'string' ? taken : { ...taken, started };
+        }
+        await sleep(pause * (0.5 + Math.random()));
       }
     },
   };

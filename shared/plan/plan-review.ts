@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { ReviewOptions } from '../api/requests.ts';
-import { dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
+import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
 import { parsePatch } from '../diff/parse-patch.ts';
 import { MAX_UNITS } from '../limits.ts';
 import type { FileEntry } from '../review/result.ts';
@@ -29,6 +29,8 @@ export interface PlanInput {
   options: ReviewOptions;
   hasModel: boolean;
   prices: PriceList;
+  /** The operator's limit on the cap, in micro-dollars. */
+  ceiling: number | undefined;
   cache: ResultCache;
 }
 
@@ -56,7 +58,8 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     principles: settings.principles.filter(({ conviction }) => conviction >= LOADED_CONVICTION).map(({ text }) => text),
     hasSnapshot: snapshot !== undefined,
   };
-  const cap = dollarsToMicro(options.maxCost ?? settings.maxCost ?? DEFAULT_MAX_COST_USD);
+  const wantedCap = dollarsToMicro(options.maxCost ?? settings.maxCost ?? DEFAULT_MAX_COST_USD);
+  const cap = Math.min(wantedCap, input.ceiling ?? wantedCap);
 
   const triaged = await triage({ files, snapshot, settings });
   const diffs = new Map(
@@ -84,6 +87,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const notes = [
     ...(usesModel || readable.length === 0 ? [] : [options.rulesOnly ? RULES_ONLY_NOTE : NO_MODEL_NOTE]),
     ...(snapshot || chosen.length === 0 ? [] : [BARE_PATCH_NOTE]),
+    ...(cap < wantedCap ? [`The cap was lowered to this server's ceiling of ${describeMicro(cap)}.`] : []),
     ...settingsNotes,
     ...ruleNotes,
     ...triaged.notes,

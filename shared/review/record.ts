@@ -1,6 +1,6 @@
 // A review as it is stored, and the pure changes that events make to it.
 import * as z from 'zod';
-import { Origin, ReviewOptions, UploadSource } from '../api/requests.ts';
+import { Callback, GitSource, Origin, ReviewOptions, UploadSource } from '../api/requests.ts';
 import { Decision, ReviewError } from '../api/responses.ts';
 import { ResultSummary } from './result.ts';
 import { PRIORITIES, REVIEW_TYPES, TYPE_DEFAULTS } from './review-types.ts';
@@ -8,7 +8,8 @@ import { isActive, REVIEW_STATES, type ReviewEvent, transition } from './transit
 
 /** What was asked for. An inline patch is stored as an upload, to keep the record small. */
 export const Submission = z.object({
-  source: UploadSource,
+  source: z.discriminatedUnion('kind', [UploadSource, GitSource]),
+  callback: Callback.optional(),
   baseCommit: z.string().nullable(),
   headCommit: z.string().nullable(),
   origin: Origin.nullable(),
@@ -69,7 +70,7 @@ export function advanced(
   review: ReviewRecord,
   event: Exclude<ReviewEvent, 'submit' | 'resubmit'>,
   now: string,
-  outcome: Partial<Pick<IterationRecord, 'error' | 'decision' | 'result'>> = {},
+  outcome: Partial<Pick<IterationRecord, 'error' | 'decision' | 'result' | 'baseCommit' | 'headCommit'>> = {},
 ): ReviewRecord {
   const state = transition(review.state, event);
   const times = isActive(state) ? { startedAt: now } : { endedAt: review.current.endedAt ?? now };

@@ -9,13 +9,21 @@ import { reviewFolder } from './blob-keys.ts';
 import type { BlobStore } from './ports.ts';
 import { decodeStored, encodeStored } from './stored-row.ts';
 
-export const StoredResult = z.object({ summary: ResultSummary, details: ResultDetails });
+const Commits = z.object({ baseCommit: z.string(), headCommit: z.string() });
+
+export const StoredResult = z.object({
+  summary: ResultSummary,
+  details: ResultDetails,
+  /** What a git remote's refs stood for when they were fetched. */
+  commits: Commits.optional(),
+});
 export type StoredResult = z.infer<typeof StoredResult>;
 
 /** What the steps of one execution hand to each other. It is removed when the iteration ends. */
 interface Work {
   plan: Plan;
   brief: Brief;
+  commits: z.infer<typeof Commits>;
   /** The masked diff of every file that has one to show. */
   diffs: [path: string, hunks: Hunk[]][];
   renames: [path: string, oldPath: string][];

@@ -5,7 +5,7 @@ import { WinnowError } from '../errors.ts';
 import { digest, randomId } from '../hash.ts';
 import { IterationRecord, ReviewRecord, resubmitted, type Submission } from '../review/record.ts';
 import { isActive, REVIEW_STATES } from '../review/transitions.ts';
-import { reviewFolder, uploadKey } from './blob-keys.ts';
+import { keysOf, reviewFolder, sourceKeys } from './blob-keys.ts';
 import type { RowWrite, Storage } from './ports.ts';
 import { queryAll } from './query-all.ts';
 import { removeCachedBy } from './result-cache.ts';
@@ -91,8 +91,17 @@ export class ReviewStore {
     return (await this.archive(id)).filter(({ iteration }) => iteration.number < current.number);
   }
 
+  /** Any iteration of the review, the current one too. */
+  async iteration(review: ReviewRecord, number: number): Promise<IterationRecord | undefined> {
+    if (number >= review.current.number) return number === review.current.number ? review.current : undefined;
+    return (await this.pastRow(review.id, number).read())?.iteration;
+  }
+
   /** Newest first. A page is filled from further index pages when a filter thins it, within a bound. */
-  async list({ state, repo, limit, cursor }: ListQuery): Promise<{ reviews: ReviewRecord[]; cursor: string | null }> {
+  async list(
+    { state, repo, limit, cursor }: ListQuery,
+    isVisible: (repo: string) => boolean,
+  ): Promise<{ reviews: ReviewRecord[]; cursor: string | null }> {
     const order = repo
       ? ({ index: 'repo', pk: repo } as const)
       : state
@@ -108,7 +117,7 @@ export class ReviewStore {
         cursor: next,
       });
       const found = page.rows.map(({ data }) => decodeStored(ReviewRecord, data));
-      reviews.push(...found.filter((review) => !state || review.state === state));
+      reviews.push(...found.filter((review) => isVisible(review.repo) && (!state || review.state === state)));
       next = page.cursor;
     }
     return { reviews, cursor: next ?? null };
@@ -122,11 +131,10 @@ export class ReviewStore {
     await this.slot(id).update(async (review) => {
       if (!isLive(review)) return undefined;
       const iterations = [...(await this.archive(id)).map(({ iteration }) => iteration), review.current];
-      const ids = iterations.flatMap(({ source }) => [source.patch, ...(source.snapshot ? [source.snapshot.id] : [])]);
       return {
         deletedAt: Date.now(),
         folders: [reviewFolder('work', review), reviewFolder('results', review)],
-        uploads: [...new Set(ids)].map((upload) => uploadKey(review.repo, upload)),
+        uploads: [...new Set(iterations.flatMap((iteration) => keysOf(sourceKeys(review, iteration))))],
       };
     });
     await this.sweep(id);
@@ -148,6 +156,10 @@ export class ReviewStore {
     return new StoredRow(this.storage.table, { pk: `review#${id}`, sk: 'review' }, Slot, place);
   }
 
+  private pastRow(id: string, number: number): StoredRow<PastIteration> {
+    return new StoredRow(this.storage.table, { pk: `review#${id}`, sk: numbered(number) }, PastIteration);
+  }
+
   private async archive(id: string): Promise<PastIteration[]> {
     const rows = await queryAll(this.storage.table, { pk: `review#${id}`, prefix: 'iteration#' });
     return rows.map(({ data }) => decodeStored(PastIteration, data));
@@ -162,8 +174,7 @@ export class ReviewStore {
       state: isActive(review.state) ? 'superseded' : review.state,
       reviewVersion,
     };
-    const key = { pk: `review#${review.id}`, sk: numbered(review.current.number) };
-    await new StoredRow(this.storage.table, key, PastIteration).update((copy) =>
+    await this.pastRow(review.id, review.current.number).update((copy) =>
       copy && copy.reviewVersion >= reviewVersion ? undefined : past,
     );
     return next;

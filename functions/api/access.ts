@@ -1,0 +1,59 @@
+import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { MiddlewareHandler } from 'hono';
+import { covers, EVERY_REPOSITORY, hasRole } from '../../shared/access/scope.ts';
+import type { ApiKey, Role } from '../../shared/api/admin.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import type { ReviewRecord } from '../../shared/review/record.ts';
+import { hashToken, KeyStore, matchesHash } from '../../shared/store/key-store.ts';
+import type { Storage } from '../../shared/store/ports.ts';
+import { ReviewStore, reviewNotFound } from '../../shared/store/review-store.ts';
+import type { ApiServices } from '../services.ts';
+
+interface Authenticated {
+  Variables: { key: ApiKey };
+}
+export type App = OpenAPIHono<Authenticated>;
+
+const ADMIN: ApiKey = {
+  id: 'admin',
+  name: 'admin',
+  role: 'admin',
+  repos: EVERY_REPOSITORY,
+  createdAt: null,
+  revokedAt: null,
+};
+
+export function authenticate(services: ApiServices): MiddlewareHandler<Authenticated> {
+  const keys = new KeyStore(services.table);
+  return async (c, next) => {
+    const token = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+    if (!token) throw new WinnowError('unauthorized', 'This needs a key. Send it as "Authorization: Bearer KEY".');
+    const key =
+      (await keys.authenticate(token)) ??
+      (matchesHash(token, hashToken(await services.adminKey())) ? ADMIN : undefined);
+    if (!key) throw new WinnowError('unauthorized', 'The key is unknown, or has been revoked.');
+    c.set('key', key);
+    await next();
+  };
+}
+
+export function needs(role: Role): MiddlewareHandler<Authenticated> {
+  return async (c, next) => {
+    const { key } = c.var;
+    if (!hasRole(key, role))
+      throw new WinnowError('forbidden', `This needs a key with the role ${role}, and this key's is ${key.role}.`);
+    await next();
+  };
+}
+
+export function requireRepo(key: ApiKey, repo: string): void {
+  if (!covers(key, repo))
+    throw new WinnowError('forbidden', `This key is for ${key.repos}, which does not include ${repo}.`);
+}
+
+/** Another repository's review looks the same as none. */
+export async function visibleReview(storage: Storage, key: ApiKey, id: string): Promise<ReviewRecord> {
+  const review = await new ReviewStore(storage).get(id);
+  if (review && covers(key, review.repo)) return review;
+  throw reviewNotFound(id);
+}

@@ -1,0 +1,82 @@
+// The long parts of an iteration, a page at a time.
+import * as z from 'zod';
+import { DiffPage, FilePage, IssueList } from '../../shared/api/responses.ts';
+import { parsePatch } from '../../shared/diff/parse-patch.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import { maskHunks } from '../../shared/secrets/mask-hunks.ts';
+import { SOURCE_RETENTION_DAYS, sourceKeys } from '../../shared/store/blob-keys.ts';
+import type { ApiServices } from '../services.ts';
+import { type App, visibleReview } from './access.ts';
+import { Cursor, pageOf } from './paging.ts';
+import { ById, json, PROBLEM } from './route-parts.ts';
+import { committedDetails, namedIteration } from './views.ts';
+
+const PageQuery = z.object({ iteration: z.coerce.number().int().positive().optional(), cursor: Cursor.optional() });
+const DiffQuery = z.object({ ...PageQuery.shape, path: z.string().optional().describe('Only this file') });
+
+export function addContentRoutes(app: App, services: ApiServices): void {
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/reviews/{id}/issues',
+      summary: "List an iteration's issues",
+      request: { params: ById, query: PageQuery },
+      responses: { 200: json(IssueList, 'A page, worst first'), ...PROBLEM },
+    },
+    async (c) => {
+      const query = c.req.valid('query');
+      const review = await visibleReview(services, c.var.key, c.req.valid('param').id);
+      const { items, cursor } = pageOf(
+        (await committedDetails(services, review, query.iteration))?.issues ?? [],
+        query.cursor,
+      );
+      return c.json({ issues: items, cursor }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/reviews/{id}/files',
+      summary: "List an iteration's files",
+      request: { params: ById, query: PageQuery },
+      responses: { 200: json(FilePage, 'A page, riskiest first'), ...PROBLEM },
+    },
+    async (c) => {
+      const query = c.req.valid('query');
+      const review = await visibleReview(services, c.var.key, c.req.valid('param').id);
+      const { items, cursor } = pageOf(
+        (await committedDetails(services, review, query.iteration))?.files ?? [],
+        query.cursor,
+      );
+      return c.json({ files: items, cursor }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/reviews/{id}/diff',
+      summary: "Get an iteration's diff, with secrets masked",
+      request: { params: ById, query: DiffQuery },
+      responses: { 200: json(DiffPage, 'A page, in the order of the patch'), ...PROBLEM },
+    },
+    async (c) => {
+      const query = c.req.valid('query');
+      const review = await visibleReview(services, c.var.key, c.req.valid('param').id);
+      const iteration = await namedIteration(services, review, query.iteration ?? review.current.number);
+      const patch = await services.blobs.get(sourceKeys(review, iteration).patch);
+      if (!patch)
+        throw new WinnowError(
+          'not_found',
+          `The diff has not been fetched yet, or its ${SOURCE_RETENTION_DAYS} days are over.`,
+        );
+      const files = (await parsePatch(patch)).filter(({ path }) => query.path === undefined || path === query.path);
+      const { items, cursor } = pageOf(files, query.cursor, (file) => {
+        const { path, oldPath, status, content } = file;
+        return { path, oldPath, status, content, hunks: maskHunks(file).hunks };
+      });
+      return c.json({ files: items, cursor }, 200);
+    },
+  );
+}

@@ -1,0 +1,46 @@
+import { covers, coversAll } from '../../shared/access/scope.ts';
+import { UsageQuery, UsageReport } from '../../shared/api/admin.ts';
+import { dayOf, type Spending, totalsOf } from '../../shared/budget/account.ts';
+import { microToCents } from '../../shared/budget/prices.ts';
+import { SpendingStore } from '../../shared/store/spending-store.ts';
+import type { ApiServices } from '../services.ts';
+import type { App } from './access.ts';
+import { json, PROBLEM } from './route-parts.ts';
+
+const centsOrNull = (micro: number | undefined): number | null => (micro === undefined ? null : microToCents(micro));
+
+export function addUsageRoutes(app: App, { table, policy }: ApiServices): void {
+  const store = new SpendingStore(table, policy);
+
+  function view(spending: Spending): NonNullable<UsageReport['deployment']> {
+    const { daily, monthly } = totalsOf(spending, dayOf(Date.now()));
+    const caps = store.capsOf(spending.repo);
+    return {
+      todayCents: microToCents(daily),
+      monthCents: microToCents(monthly),
+      dailyCapCents: centsOrNull(caps.daily),
+      monthlyCapCents: centsOrNull(caps.monthly),
+    };
+  }
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/usage',
+      summary: 'Report what was spent on models',
+      request: { query: UsageQuery },
+      responses: { 200: json(UsageReport, 'For the repositories that the key covers'), ...PROBLEM },
+    },
+    async (c) => {
+      const { key } = c.var;
+      const month = c.req.valid('query').month ?? dayOf(Date.now()).slice(0, 7);
+      const repositories = (await store.repositories(month))
+        .flatMap((spending) =>
+          spending.repo !== null && covers(key, spending.repo) ? [{ repo: spending.repo, ...view(spending) }] : [],
+        )
+        .sort((a, b) => b.monthCents - a.monthCents);
+      const deployment = coversAll(key) ? view(await store.read(null, month)) : null;
+      return c.json({ month, deployment, repositories, ceilingCents: centsOrNull(policy.ceiling) }, 200);
+    },
+  );
+}

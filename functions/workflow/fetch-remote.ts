@@ -1,0 +1,21 @@
+import type { SourceKeys } from '../../shared/store/blob-keys.ts';
+import type { WorkflowServices } from '../services.ts';
+import type { RunningIteration } from './iteration.ts';
+
+/** Stores the change of an iteration whose source is a git remote. Any other source is stored already. */
+export async function fetchRemote(
+  services: WorkflowServices,
+  { review, blobs }: RunningIteration,
+  keys: SourceKeys,
+): Promise<void> {
+  const { source } = review.current;
+  if (source.kind !== 'git' || !keys.snapshot) return;
+  const { fetchChange } = await import('../../shared/adapters/git-remote/fetch-change.ts');
+  const access = { allowed: services.policy.remotes, tokens: await services.gitTokens() };
+  const { patch, archive, baseCommit, headCommit } = await fetchChange(source, access);
+  await Promise.all([
+    services.blobs.put(keys.patch, patch),
+    services.blobs.put(keys.snapshot.key, archive),
+    blobs.put('commits', { baseCommit, headCommit }),
+  ]);
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import type { Notice } from '../../shared/api/notice.ts';
+import type { Callback } from '../../shared/api/requests.ts';
+import type { IterationRecord, ReviewRecord } from '../../shared/review/record.ts';
+import { ExecutionInput } from '../../shared/store/ports.ts';
+import type { ReviewStore } from '../../shared/store/review-store.ts';
+
+export const EndedExecution = z.object({ ...ExecutionInput.shape, failure: z.unknown().optional() });
+type EndedExecution = z.infer<typeof EndedExecution>;
+
+const DECIDED = { approve: 'approved', reject: 'rejected', cancel: 'cancelled' } as const;
+
+/** Undefined for an execution that was superseded or cancelled, since the event that did that has its own. */
+function stateReached(
+  { event, failure }: EndedExecution,
+  { result, error }: IterationRecord,
+): Notice['state'] | undefined {
+  if (event !== 'submit' && event !== 'resubmit') return DECIDED[event];
+  if (result) return result.assessment === 'approve' ? 'approved' : 'changes_requested';
+  return failure && error ? 'cancelled' : undefined;
+}
+
+/** What this execution has to report, even if the review has moved on since. */
+export async function noticeOf(
+  reviews: ReviewStore,
+  review: ReviewRecord,
+  execution: EndedExecution,
+): Promise<{ notice: Notice; callback: Callback | undefined } | undefined> {
+  const iteration = await reviews.iteration(review, execution.iteration);
+  const state = iteration && stateReached(execution, iteration);
+  if (!iteration || !state) return undefined;
+  const { id, repo, branch, pr, type } = review;
+  const { number, headCommit, result, error, decision, callback } = iteration;
+  const notice: Notice = {
+    id: `${id}-${number}-${state}`,
+    reviewId: id,
+    iteration: number,
+    repo,
+    branch,
+    pr,
+    type,
+    headCommit,
+    state,
+    decided: decision?.action === execution.event,
+    assessment: result?.assessment ?? null,
+    complete: result?.complete ?? null,
+    openIssues: result?.openIssues ?? null,
+    costCents: result?.usage.costCents ?? null,
+    error,
+  };
+  return { notice, callback };
+}
