@@ -1,17 +1,25 @@
-import type { ClientOptions } from '@anthropic-ai/sdk';
 import type { Model } from '../../model/model.ts';
+import { ignoreCustomHeaders, SDK_OPTIONS } from './client-options.ts';
 import { setupFault } from './faults.ts';
 import { createMessagesModel, type MessagesClient } from './messages-model.ts';
 
 const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 
+export interface AnthropicOptions {
+  apiKey: string;
+  baseUrl: string | undefined;
+  /** How to replace a rejected key, if it did not come from ANTHROPIC_API_KEY. */
+  credentialFix?: string;
+}
+
 /** Claude through Anthropic's own API, or through a gateway that speaks it. */
-export function createAnthropicModel(options: { apiKey: string; baseUrl: string | undefined }): Model {
+export function createAnthropicModel(options: AnthropicOptions): Model {
   const apiKey = options.apiKey.trim();
   const baseUrl = options.baseUrl?.trim() || DEFAULT_BASE_URL;
   return createMessagesModel(() => createClient(apiKey, baseUrl), {
     secret: apiKey,
-    credentialFix: 'Set ANTHROPIC_API_KEY to a working key from https://platform.claude.com/settings/keys.',
+    credentialFix:
+      options.credentialFix ?? 'Set ANTHROPIC_API_KEY to a working key from https://platform.claude.com/settings/keys.',
     billingFix: 'Add credit or mend the payment details at https://platform.claude.com/settings/billing.',
     addressFix: 'If ANTHROPIC_BASE_URL is set, it must be the address of a Messages API, without /v1.',
   });
@@ -26,18 +34,7 @@ async function createClient(apiKey: string, baseURL: string): Promise<MessagesCl
   }
   // The SDK is slow to load, and most commands never call a model.
   const { Anthropic } = await import('@anthropic-ai/sdk');
-  const client = new Anthropic({
-    apiKey,
-    baseURL,
-    webhookKey: null,
-    // A retry that the budget did not reserve could be billed past the cap.
-    maxRetries: 0,
-    openTelemetry: false,
-    logLevel: 'off',
-  });
-  // No option stops the SDK from reading ANTHROPIC_CUSTOM_HEADERS, which can even replace the key.
-  (client as unknown as { _options: ClientOptions })._options.defaultHeaders = undefined;
-  return client;
+  return ignoreCustomHeaders(new Anthropic({ ...SDK_OPTIONS, apiKey, baseURL }));
 }
 
 function isPlainHttpUrl(address: string): boolean {

@@ -8,6 +8,8 @@ export interface Provider {
   credentialFix: string;
   billingFix: string;
   addressFix: string;
+  /** The whole message for a 4xx that means a wrong set-up, where this provider's differ from Anthropic's. */
+  explainSetup?(status: number, said: string, model: string): string | undefined;
 }
 
 interface FailedCall {
@@ -57,6 +59,9 @@ export function toModelError(error: unknown, call: FailedCall): ModelError {
   // The SDK ends an aborted stream without an error, so this comes before "ended early".
   if (call.aborted) return new ModelError('cancelled', { kind: 'transient', unbilled: false });
   if (error instanceof ModelError) return error;
+  if (Failure.parse(Failure.parse(error).cause).name === 'CredentialsProviderError') {
+    return setupFault('No AWS credentials were found for Bedrock. Run under a role that may use it.');
+  }
   const unreachable = whyNeverConnected(error);
   if (unreachable) return new ModelError(unreachable, { kind: 'transient', unbilled: true });
   return new ModelError(describeBreak(error), { kind: 'transient', unbilled: false });
@@ -73,6 +78,10 @@ function fromRejection(rejection: Rejection, { provider, model }: FailedCall): M
   if (status === 408 || status === 499 || status === 504) return transient('timed out', false);
   if (status >= 500) return transient(`server error ${status}`, false);
   if (status < 400) return transient(`unexpected status ${status}`, false);
+  // Bedrock's status for a model that failed while it worked.
+  if (status === 424) return transient('model error', false);
+  const wrongSetup = provider.explainSetup?.(status, said, model);
+  if (wrongSetup) return setupFault(wrongSetup);
   if (errorCode.endsWith('spend_limit_reached') || (status === 400 && /(spend|usage) limit/i.test(said))) {
     return permanent("the account's spend limit is reached");
   }
