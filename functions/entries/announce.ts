@@ -1,0 +1,26 @@
+import { MetricUnit } from '@aws-lambda-powertools/metrics';
+import type { Notice } from '../../shared/api/notice.ts';
+import { once } from '../../shared/once.ts';
+import { emitMetrics, type Measurement } from './telemetry.ts';
+import { requiredVariable } from './variables.ts';
+
+const bus = once(async () => {
+  const { openEventBus } = await import('../../shared/adapters/aws/event-bus.ts');
+  return openEventBus(requiredVariable('WINNOW_EVENT_BUS'));
+});
+
+export async function announce(notice: Notice, capUsed: number): Promise<void> {
+  // The event goes first, so that a step which is retried for its sake counts the review once.
+  await (await bus()).put(notice);
+  // A person's decision is about an iteration that was counted when it ended.
+  emitMetrics([...(notice.decided ? [] : measure(notice)), ['SpendingCapUsed', MetricUnit.Percent, capUsed * 100]]);
+}
+
+function measure({ error, complete, costCents }: Notice): Measurement[] {
+  return [
+    ['ReviewsEnded', MetricUnit.Count, 1],
+    ['ReviewsFailed', MetricUnit.Count, error ? 1 : 0],
+    ['ReviewsIncomplete', MetricUnit.Count, complete === false ? 1 : 0],
+    ['CostCents', MetricUnit.NoUnit, costCents ?? 0],
+  ];
+}

@@ -1,0 +1,32 @@
+import { createAnthropicModel } from '../../shared/adapters/anthropic/anthropic-model.ts';
+import { createBedrockModel } from '../../shared/adapters/anthropic/bedrock-model.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import type { Model } from '../../shared/model/model.ts';
+import { howToPutModelKey, modelKey } from './cloud-secrets.ts';
+import { optionalVariable, requiredVariable } from './variables.ts';
+
+/** A warm function keeps its model, with its connections and what it learned of the service, until the key changes. */
+export function cloudModel(): () => Promise<Model> {
+  let bedrock: Model | undefined;
+  let anthropic: { apiKey: string; model: Model } | undefined;
+  return async () => {
+    const provider = optionalVariable('WINNOW_PROVIDER') ?? 'anthropic';
+    if (provider === 'bedrock') {
+      bedrock ??= createBedrockModel({
+        region: requiredVariable('AWS_REGION'),
+        endpoint: optionalVariable('AWS_ENDPOINT_URL_BEDROCK_RUNTIME') ?? optionalVariable('AWS_ENDPOINT_URL'),
+      });
+      return bedrock;
+    }
+    if (provider !== 'anthropic') {
+      throw new WinnowError('invalid_environment', `WINNOW_PROVIDER must be anthropic or bedrock, not "${provider}".`);
+    }
+    const apiKey = await modelKey();
+    if (anthropic?.apiKey !== apiKey) {
+      const baseUrl = optionalVariable('ANTHROPIC_BASE_URL');
+      const credentialFix = `This deployment needs a working key. ${howToPutModelKey()}`;
+      anthropic = { apiKey, model: createAnthropicModel({ apiKey, baseUrl, credentialFix }) };
+    }
+    return anthropic.model;
+  };
+}

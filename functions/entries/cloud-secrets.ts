@@ -1,0 +1,61 @@
+// No error here may quote a secret's text, as those of JSON.parse and zod would.
+import * as z from 'zod';
+import { WinnowError } from '../../shared/errors.ts';
+import { once } from '../../shared/once.ts';
+import { optionalVariable, requiredVariable } from './variables.ts';
+
+const ApiKey = z
+  .string()
+  .trim()
+  .regex(/^[\x21-\x7e]+$/);
+const ModelKey = z.union([ApiKey, z.object({ apiKey: ApiKey }).transform(({ apiKey }) => apiKey)]);
+const GitTokens = z.record(z.string(), z.string());
+
+const reader = once(async () => (await import('../../shared/adapters/aws/secrets.ts')).createSecretReader());
+
+export async function adminKey(): Promise<string> {
+  const secretId = requiredVariable('WINNOW_ADMIN_KEY_SECRET');
+  return (await reader())(secretId, (text) => {
+    if (text) return text;
+    throw new WinnowError(
+      'invalid_environment',
+      "The admin key's secret holds no text. Put a long random string in it.",
+    );
+  });
+}
+
+export async function modelKey(): Promise<string> {
+  const secretId = requiredVariable('WINNOW_MODEL_KEY_SECRET');
+  return (await reader())(secretId, (text) => {
+    const { data } = ModelKey.safeParse(/^["{[]/.test(text) ? parseJson(text) : text);
+    if (data) return data;
+    throw new WinnowError('model_setup', `This deployment has no Anthropic API key. ${howToPutModelKey()}`);
+  });
+}
+
+export function howToPutModelKey(): string {
+  const command = `aws secretsmanager put-secret-value --secret-id ${requiredVariable('WINNOW_MODEL_KEY_SECRET')} --secret-string KEY`;
+  return `Store one, as plain text or as JSON with "apiKey", and resubmit: ${command}`;
+}
+
+/** Public repositories need none. */
+export async function gitTokens(): Promise<Record<string, string>> {
+  const secretId = optionalVariable('WINNOW_GIT_TOKENS_SECRET');
+  if (!secretId) return {};
+  return (await reader())(secretId, (text) => {
+    const { data } = GitTokens.safeParse(parseJson(text));
+    if (data) return data;
+    throw new WinnowError(
+      'invalid_environment',
+      'The secret of git tokens must be a JSON object of host to token, such as {"github.com":"TOKEN"}.',
+    );
+  });
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,40 @@
+import type { S3Blobs } from '../../shared/adapters/aws/s3-blobs.ts';
+import { priceList } from '../../shared/budget/prices.ts';
+import { readPolicy } from '../../shared/deployment/policy.ts';
+import { openArchiveSnapshot } from '../../shared/snapshot/archive.ts';
+import type { Snapshot } from '../../shared/snapshot/snapshot.ts';
+import { uploadMissing } from '../plan-submission.ts';
+import type { PlanningServices } from '../services.ts';
+import { cloudBlobs, cloudTable } from './cloud-storage.ts';
+import { logFault } from './telemetry.ts';
+import { optionalVariable } from './variables.ts';
+
+/** What the API and every step share. */
+export function planningServices(): PlanningServices & { blobs: S3Blobs } {
+  const blobs = cloudBlobs();
+  return {
+    table: cloudTable(),
+    blobs,
+    hasModel: true,
+    prices: priceList(optionalVariable('WINNOW_PRICES')),
+    policy: readPolicy(process.env),
+    openSnapshot: snapshotOpener(blobs),
+    logFault,
+  };
+}
+
+/** A warm function reviews unit after unit of one change, so it keeps the last snapshot while the blob is unchanged. */
+function snapshotOpener(blobs: S3Blobs): (key: string) => Promise<Snapshot> {
+  let last: { key: string; fingerprint: string; snapshot: Snapshot } | undefined;
+  return async (key) => {
+    const fingerprint = await blobs.fingerprint(key);
+    if (fingerprint === undefined) throw uploadMissing();
+    if (last?.key === key && last.fingerprint === fingerprint) return last.snapshot;
+    // Two large archives may not fit in memory together.
+    last = undefined;
+    const bytes = await blobs.get(key);
+    if (!bytes) throw uploadMissing();
+    last = { key, fingerprint, snapshot: openArchiveSnapshot(bytes) };
+    return last.snapshot;
+  };
+}
