@@ -8,12 +8,15 @@ import type { Comparison } from './comparison.ts';
 import { currentBranch } from './git.ts';
 import { nameOfRepository, nameOfUrl } from './identify-repository.ts';
 import { findRepository, mainRemote, type Repository } from './repository.ts';
+import { statusSince } from './since-commit.ts';
 import { readWorkingStatus } from './working-status.ts';
 
 export interface ChangeQuery extends BranchQuery {
   dir: string;
   mode?: 'auto' | Origin['mode'] | undefined;
   remoteUrl?: string | undefined;
+  /** With `staged` or `uncommitted`: compare from this commit rather than from HEAD. */
+  since?: string | undefined;
 }
 
 export interface Change {
@@ -49,7 +52,7 @@ export async function collectChange(query: ChangeQuery): Promise<Change> {
   const [remote, checkedOut, working] = await Promise.all([
     mainRemote(repository),
     currentBranch(repository.context),
-    Object.keys(refs).length > 0 ? undefined : compareUncommitted(repository, query.mode ?? 'auto'),
+    Object.keys(refs).length > 0 ? undefined : compareUncommitted(repository, query.mode ?? 'auto', query.since),
   ]);
   const { mode, base, head, patch, label, hint } =
     working ?? (await compareBranch(repository, refs, remote, checkedOut));
@@ -89,6 +92,7 @@ function givenRefs(query: ChangeQuery): Pick<Origin, 'base' | 'branch' | 'commit
 async function compareUncommitted(
   repository: Repository,
   mode: 'auto' | Origin['mode'],
+  since: string | undefined,
 ): Promise<Comparison | undefined> {
   if (mode === 'branch' || (mode === 'auto' && !repository.workTree)) return undefined;
   if (!repository.workTree) {
@@ -98,7 +102,7 @@ async function compareUncommitted(
     );
   }
   const status = await readWorkingStatus(repository, mode !== 'staged');
-  if (mode !== 'auto') return compareWorking(repository, status, mode);
+  if (mode !== 'auto') return compareWorking(repository, since ? await statusSince(status, since) : status, mode);
   const comparison = await compareWorking(
     repository,
     status,

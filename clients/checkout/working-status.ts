@@ -68,12 +68,13 @@ async function hasCommit({ cwd }: GitContext, path: string): Promise<boolean> {
   return (await tryGit({ cwd, env }, ['rev-parse', '--quiet', '--verify', 'HEAD'])).ok;
 }
 
+export function entryOf(mode: string, id: string): Entry | null {
+  return /^0+$/.test(id) ? null : { mode, id };
+}
+
 function parseRecord(record: string): PathStatus | undefined {
   const fields = record.split(' ');
-  const entry = (modeAt: number, idAt: number): Entry | null => {
-    const [mode = '', id = ''] = [fields[modeAt], fields[idAt]];
-    return /^0+$/.test(id) ? null : { mode, id };
-  };
+  const entry = (modeAt: number, idAt: number): Entry | null => entryOf(fields[modeAt] ?? '', fields[idAt] ?? '');
   const disk = (modeAt: number): PathStatus['disk'] => (fields[modeAt] === '000000' ? 'gone' : 'changed');
   const [kind, [inIndex, onDisk] = ''] = fields;
   if (kind === '1') {

@@ -4,6 +4,7 @@ import { DiffPage, FilePage, IssueList } from '../../shared/api/responses.ts';
 import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { maskHunks } from '../../shared/secrets/mask-hunks.ts';
+import { maskingOrigins } from '../../shared/secrets/origins.ts';
 import { SOURCE_RETENTION_DAYS, sourceKeys } from '../../shared/store/blob-keys.ts';
 import type { ApiServices } from '../services.ts';
 import { type App, visibleReview } from './access.ts';
@@ -71,10 +72,12 @@ export function addContentRoutes(app: App, services: ApiServices): void {
           'not_found',
           `The diff has not been fetched yet, or its ${SOURCE_RETENTION_DAYS} days are over.`,
         );
-      const files = (await parsePatch(patch)).filter(({ path }) => query.path === undefined || path === query.path);
+      const all = await parsePatch(patch);
+      const origins = maskingOrigins(all);
+      const files = all.filter(({ path }) => query.path === undefined || path === query.path);
       const { items, cursor } = pageOf(files, query.cursor, (file) => {
         const { path, oldPath, status, content } = file;
-        return { path, oldPath, status, content, hunks: maskHunks(file).hunks };
+        return { path, oldPath, status, content, hunks: maskHunks(file, origins.get(path)).hunks };
       });
       return c.json({ files: items, cursor }, 200);
     },

@@ -11,6 +11,7 @@ import type { PieceResult } from '../reviewer/piece-result.ts';
 import { readChecker } from '../reviewer/tool-reads.ts';
 import type { ToolSources } from '../reviewer/tools.ts';
 import { maskText } from '../secrets/mask.ts';
+import { maskingOrigins } from '../secrets/origins.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { loadRuleFiles } from '../settings/rule-files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
@@ -65,7 +66,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const diffs = new Map(
     triaged.files.filter(({ hunks }) => hunks.length > 0).map(({ entry, hunks }) => [entry.path, hunks]),
   );
-  const renames = new Map(files.flatMap(({ path, oldPath }) => (oldPath ? [[path, oldPath] as const] : [])));
+  const renames = maskingOrigins(files);
   const sources: ToolSources = {
     snapshot: async () => snapshot,
     diffs: async () => diffs,

@@ -51,7 +51,15 @@ export const ConfirmAnswer = z.object({
 export type ConfirmAnswer = z.infer<typeof ConfirmAnswer>;
 
 export const JudgeAnswer = z.object({
-  decisions: z.array(z.object({ finding: z.int(), basis: z.string(), keep: z.boolean(), severity: Severity })),
+  decisions: z.array(
+    z.object({
+      finding: z.int(),
+      basis: z.string(),
+      keep: z.boolean(),
+      severity: Severity,
+      replacementIsRight: z.boolean(),
+    }),
+  ),
 });
 
 export const SynthesisAnswer = z.object({

@@ -46,7 +46,10 @@ const paragraphs = (parts: string[]): string => parts.map((part) => part.trim())
 /** What all units share goes in the system prompt, which is cached. */
 export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: string[] = []): Prompt {
   const { instructions, answer, effort } = PASSES[pass];
-  const nested = new Set(pieces.flatMap(({ path }) => ruleFilesFor(brief.ruleFiles, path)));
+  // By text, since sibling folders often hold copies of one file.
+  const nested = new Map(
+    pieces.flatMap(({ path }) => ruleFilesFor(brief.ruleFiles, path)).map((file) => [file.text, file]),
+  );
   const system = paragraphs([
     groundRules,
     FOCUS[brief.type],
@@ -56,7 +59,7 @@ export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: s
     ...(brief.principles.length > 0 ? [renderList('project-principles', brief.principles)] : []),
   ]);
   const text = paragraphs([
-    ...renderRules([...nested].filter((file) => !isRoot(file))),
+    ...renderRules([...nested.values()].filter((file) => !isRoot(file))),
     ...(brief.description ? [renderList('authors-description', [brief.description])] : []),
     ...pieces.map(renderPiece),
     ...material,

@@ -83,6 +83,10 @@ function showLine(text: string): string {
   return onOneLine(text.length > MAX_LINE_CHARS ? `${text.slice(0, MAX_LINE_CHARS)} [line cut]` : text);
 }
 
+function numbered(lines: string[], start: number, end: number): string[] {
+  return lines.slice(start - 1, end).map((text, index) => `${start + index}|${showLine(text)}`);
+}
+
 async function pathsMatching(snapshot: Snapshot, glob: string | undefined): Promise<string[]> {
   const paths = await snapshot.list();
   if (!glob) return paths;
@@ -96,11 +100,10 @@ async function readLines(tree: Tree, path: string, side: SnapshotSide, start: nu
   const lines = await maskedLines(tree, path, (await tree.snapshot.read(side, [path])).get(path));
   if (!lines) throw new ToolError('There is no text file at that path. Use glob to find it.');
   if (start > lines.length) throw new ToolError(`The file has ${lines.length} lines.`);
-  const shown = lines.slice(start - 1, end).map((text, index) => `${start + index}|${showLine(text)}`);
-  return [...shown, end < lines.length ? '[the file continues]' : '[end of file]'].join('\n');
+  return [...numbered(lines, start, end), end < lines.length ? '[the file continues]' : '[end of file]'].join('\n');
 }
 
-async function grep(tree: Tree, text: string, glob: string | undefined): Promise<string> {
+async function grep(tree: Tree, text: string, glob: string | undefined, context = 0): Promise<string> {
   const { snapshot } = tree;
   const paths = await pathsMatching(snapshot, glob);
   if (paths.length === 0) throw new ToolError('No file matches that glob.');
@@ -112,10 +115,12 @@ async function grep(tree: Tree, text: string, glob: string | undefined): Promise
       const bytes = files.get(path);
       if (!bytes || !Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).includes(text)) continue;
       // Only masked text can match, or a search could spell out a secret.
-      for (const [index, line] of ((await maskedLines(tree, path, bytes)) ?? []).entries()) {
+      const lines = (await maskedLines(tree, path, bytes)) ?? [];
+      for (const [index, line] of lines.entries()) {
         if (!line.includes(text)) continue;
         if (matches.length === MAX_MATCHES) return `${matches.join('\n')}\n[more matches: narrow the search]`;
-        matches.push(`${JSON.stringify(path)}:${index + 1}|${showLine(line.trim())}`);
+        const around = numbered(lines, Math.max(1, index + 1 - context), index + 1 + context);
+        matches.push(`${JSON.stringify(path)}:${context > 0 ? '\n' : ''}${around.join('\n')}`);
       }
     }
   }
@@ -125,29 +130,33 @@ async function grep(tree: Tree, text: string, glob: string | undefined): Promise
 const Path = z.string().min(1).describe('From the root of the repository');
 const Glob = z.string().min(1).max(200);
 const LineNumber = z.int().min(1);
-const DiffInput = z.object({ path: Path });
+const DiffInput = z.object({ path: Path.optional() });
 
 const TOOLS = new Map<string, Tool>([
   [
     'read',
     snapshotTool(
-      'Read lines of a file as it is after the change or, with side "base", as a changed file was before it.',
+      'Read lines of a file as it is after the change or, with side "old", as a changed file was before it.',
       z.object({
         path: Path,
         startLine: LineNumber.optional(),
         endLine: LineNumber.optional(),
-        side: z.enum(['head', 'base']).optional(),
+        side: z.enum(['new', 'old']).optional(),
       }),
-      ({ path, side = 'head', startLine = 1, endLine = startLine + DEFAULT_LINES - 1 }, tree) =>
-        readLines(tree, path, side, startLine, endLine),
+      ({ path, side, startLine = 1, endLine = startLine + DEFAULT_LINES - 1 }, tree) =>
+        readLines(tree, path, side === 'old' ? 'base' : 'head', startLine, endLine),
     ),
   ],
   [
     'grep',
     snapshotTool(
       'Find the lines that hold an exact, case-sensitive text (not a regular expression), after the change.',
-      z.object({ text: z.string().min(2), glob: Glob.optional() }),
-      ({ text, glob }, tree) => grep(tree, text, glob),
+      z.object({
+        text: z.string().min(2),
+        glob: Glob.optional(),
+        context: z.int().min(0).max(100).optional().describe('Lines to show around each'),
+      }),
+      ({ text, glob, context }, tree) => grep(tree, text, glob, context),
     ),
   ],
   [
@@ -171,11 +180,14 @@ const TOOLS = new Map<string, Tool>([
   [
     'read_diff',
     {
-      description: "Read another changed file's diff.",
+      description: "Read another changed file's diff or, with no path, list the changed files.",
       input: DiffInput,
       needsSnapshot: false,
       async run(raw, sources) {
-        const hunks = (await sources.diffs()).get(parseInput(DiffInput, raw).path);
+        const { path } = parseInput(DiffInput, raw);
+        const diffs = await sources.diffs();
+        if (path === undefined) return [...diffs.keys()].map((changed) => JSON.stringify(changed)).join('\n');
+        const hunks = diffs.get(path);
         return hunks ? renderHunks(hunks) : 'This change has no diff to show for that path.';
       },
     },

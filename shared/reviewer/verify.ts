@@ -21,7 +21,7 @@ export interface Reviewer {
 
 export interface Verified {
   findings: Finding[];
-  /** Blocking ones only: a lesser doubt is not worth the reader's time. */
+  /** A doubt is listed only if it is blocking. What the second pass confirmed is listed whatever its severity. */
   unconfirmed: Unconfirmed[];
   reads: ToolRead[];
   /** Why the candidates could not all be checked, if so. */
@@ -49,10 +49,15 @@ export async function verify(reviewer: Reviewer, pieces: Piece[], candidates: Ca
   const reads: ToolRead[] = [];
   let checked: Checked[] = candidates.map((candidate) => ({ candidate, basis: '', outcome: 'undecided' }));
   let findings: Finding[] = [];
+  let judged = false;
   let unread: string | null = null;
   try {
     checked = await confirm(reviewer, pieces, candidates, reads);
     findings = await judge(reviewer, pieces, checked);
+    judged = true;
+    // The model failed rather than the code passed, so another iteration should try again.
+    if (checked.some(({ outcome }) => outcome === 'misquoted'))
+      unread = 'a finding quoted code that is not in the change';
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
     unread = error.message;
@@ -62,12 +67,13 @@ export async function verify(reviewer: Reviewer, pieces: Piece[], candidates: Ca
   for (const { candidate, basis, outcome } of checked) {
     const isFinding = typeof outcome === 'object';
     const { severity, title } = isFinding ? outcome : candidate;
-    if (outcome === 'refuted' || (isFinding && unread === null) || !isBlocking({ severity })) continue;
+    if (outcome === 'refuted' || (isFinding && judged) || (outcome === 'undecided' && !isBlocking({ severity })))
+      continue;
     const { path } = candidate;
     const line = isFinding
       ? outcome.startLine
       : (candidate.line ?? pieces.find((piece) => piece.path === path)?.hunks[0]?.newStart ?? 1);
-    const reason = unread ?? (outcome === 'misquoted' ? 'the code that it quotes is not in the change' : basis);
+    const reason = outcome === 'undecided' && basis ? basis : (unread ?? 'no reason was given');
     unconfirmed.push({
       severity,
       path,
@@ -114,7 +120,10 @@ async function confirm(
   conversation.reply(
     `The evidence for candidate ${misquoted.join(', ')} does not stand at that line of its file's diff. Answer again for all candidates, quoting consecutive lines of the diff exactly.`,
   );
-  const second = await ask();
+  const second = await ask().catch((error: unknown) => {
+    if (error instanceof Unanswered) return first;
+    throw error;
+  });
   return first.map((entry, index) => (entry.outcome === 'misquoted' ? (second[index] ?? entry) : entry));
 }
 
@@ -126,8 +135,8 @@ async function checkEvidence(
   if (verdict !== 'confirmed') return { candidate, basis, outcome: verdict };
   const { path, category } = candidate;
   const hunks = pieces.filter((piece) => piece.path === path).flatMap((piece) => piece.hunks);
-  const placement = finding && placeEvidence(hunks, finding);
   if (!finding) return { candidate, basis, outcome: 'misquoted' };
+  const placement = placeEvidence(hunks, finding);
   if (!placement) return { candidate: { ...candidate, severity: finding.severity }, basis, outcome: 'misquoted' };
   const text = { title: await tidy(finding.title, MAX_TITLE_CHARS), body: await tidy(finding.body, MAX_BODY_CHARS) };
   return {
@@ -142,7 +151,7 @@ async function judge({ brief, caller }: Reviewer, pieces: Piece[], checked: Chec
     typeof outcome === 'object' ? [{ finding: outcome, basis }] : [],
   );
   if (confirmed.length === 0) return [];
-  const list = confirmed.map(({ finding: { path, side, startLine, severity, title, body }, basis }, index) => ({
+  const list = confirmed.map(({ finding: { path, side, startLine, severity, title, body, fix }, basis }, index) => ({
     finding: index + 1,
     path,
     side,
@@ -151,6 +160,7 @@ async function judge({ brief, caller }: Reviewer, pieces: Piece[], checked: Chec
     title,
     body,
     checked: basis,
+    ...(fix && { quoted: `lines ${fix.startLine} to ${fix.endLine}`, replacement: fix.replacement }),
   }));
   const shown = pieces.filter(({ path }) => list.some((entry) => entry.path === path));
   const conversation = new Conversation(caller, promptFor('judge', brief, shown, [renderList('findings', list)]));
@@ -162,6 +172,8 @@ async function judge({ brief, caller }: Reviewer, pieces: Piece[], checked: Chec
   );
   return confirmed.flatMap(({ finding }, index) => {
     const decision = decisions.find((entry) => entry.finding === index + 1);
-    return decision?.keep ? [{ ...finding, severity: decision.severity }] : [];
+    return decision?.keep
+      ? [{ ...finding, severity: decision.severity, fix: decision.replacementIsRight ? finding.fix : null }]
+      : [];
   });
 }

@@ -14,12 +14,15 @@ export interface AddedSecret {
 const NEARLY_CUT_HEADING = 76;
 
 /** Masks every line and heading of a file's diff, and lists the reportable secrets that its added lines hold. */
-export function maskHunks({ path, oldPath, hunks }: FileDiff): { hunks: Hunk[]; added: AddedSecret[] } {
+export function maskHunks(
+  { path, oldPath, hunks }: FileDiff,
+  origin = oldPath,
+): { hunks: Hunk[]; added: AddedSecret[] } {
   if (hunks.length === 0) return { hunks, added: [] };
   // One text for the file, so that a key that begins in one hunk is still known in the next.
   const rows = hunks.flatMap(({ heading, lines }) => [heading, ...lines.map((line) => line.slice(1))]);
   const text = rows.join('\n');
-  const secrets = findSecrets(path, text, oldPath);
+  const secrets = findSecrets(path, text, origin);
   const maskedRows = secrets.length > 0 ? applyMasks(text, secrets).split('\n') : undefined;
   let row = 0;
   const masked = hunks.map((hunk) => {

@@ -8,7 +8,7 @@ export { MASK } from './secret.ts';
 
 /** Every secret in the text. They may overlap; the more certain detectors come first. */
 export function findSecrets(path: string, text: string, oldPath: string | null = null): Secret[] {
-  const kind = secretFileKind(oldPath ?? '') ?? secretFileKind(path);
+  const kind = secretFileKind(oldPath ?? '') ?? secretFileKind(path, text);
   return [
     ...findProviderTokens(text),
     ...findKeyBlocks(text),

@@ -3,22 +3,36 @@ import { maskOnly, type Secret } from './secret.ts';
 const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)/;
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|php|md)$/;
 const VARIABLES =
-  /^\.env(?:[._-].*)?$|\.env$|\.env\.(?:local|production|prod)$|^(?:\.flaskenv|\.dev\.vars|\.s3cfg|\.pypirc)$/;
+  /^\.env(?:[._-].*)?$|\.env$|\.env\.(?:local|production|prod)$|^(?:\.envrc|\.flaskenv|\.dev\.vars|\.s3cfg|\.pypirc)$/;
 const KEYS =
   /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore)$|^id_(?:rsa|dsa|ecdsa|ed25519)(?:_\w+)?$|^(?:[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|\.vault-token)$/;
 
 const VARIABLE = /^[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*/;
 const STRUCTURE = /^(?:-----(?:BEGIN|END) [A-Z0-9 ]+-----|\[[\w -]+\])$/;
 
+/** Names that say nothing of what the file is, so its content decides. */
+const COPY = /(?:\.(?:bak|backup|old|orig|save|copy|tmp|txt)|~)$/;
+const SHOUTED_VARIABLE = /^(?:export )?[A-Z][A-Z0-9_]*=/;
+
 export type SecretFileKind = 'variables' | 'keys';
 
 /** Whether the file exists to hold secrets, so that all of its values are hidden whatever they look like. */
-export function secretFileKind(path: string): SecretFileKind | undefined {
+export function secretFileKind(path: string, text = ''): SecretFileKind | undefined {
   const lowerCase = path.toLowerCase();
   const name = lowerCase.slice(lowerCase.lastIndexOf('/') + 1);
   if (TEMPLATE.test(name) || CODE.test(name)) return undefined;
   if (VARIABLES.test(name) || lowerCase.endsWith('.aws/credentials')) return 'variables';
-  return KEYS.test(name) ? 'keys' : undefined;
+  if (KEYS.test(name)) return 'keys';
+  return COPY.test(name) && isMostlyVariables(text) ? 'variables' : undefined;
+}
+
+function isMostlyVariables(text: string): boolean {
+  const lines = text.match(/^[^#\s].*/gm) ?? [];
+  return lines.filter((line) => SHOUTED_VARIABLE.test(line)).length > lines.length / 2;
+}
+
+export function isTemplate(path: string): boolean {
+  return TEMPLATE.test(path.slice(path.lastIndexOf('/') + 1).toLowerCase());
 }
 
 /** Everything but the names of variables. Any other line may continue a value, and comments often hold old ones. */

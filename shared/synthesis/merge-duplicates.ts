@@ -1,7 +1,7 @@
 import { bySeverity, type Finding } from '../review/issue.ts';
 
 /**
- * Keeps the worst finding of each group, and names the others in its body so that none is lost.
+ * Keeps the worst finding of each group, and adds the others to its body so that none is lost.
  * @param groups Numbers from 1 into `findings`, as a model gave them.
  */
 export function mergeDuplicates(findings: Finding[], groups: number[][]): Finding[] {
@@ -12,7 +12,7 @@ export function mergeDuplicates(findings: Finding[], groups: number[][]): Findin
       .filter((finding) => finding.source === 'model' && !merged.has(finding))
       .sort(bySeverity);
     if (!kept || others.length === 0) continue;
-    const places = others.map(({ path, startLine, title }) => `Also at ${path}:${startLine}: ${title}`);
+    const places = others.map(({ path, startLine, title, body }) => `Also at ${path}:${startLine}: ${title}. ${body}`);
     merged.set(kept, { ...kept, body: [kept.body, ...places].join('\n\n') });
     for (const other of others) merged.set(other, null);
   }

@@ -1,7 +1,7 @@
 // Tier 3's model work. It reads summaries, and its own candidates are checked like any reviewer's.
 import * as z from 'zod';
 import { digest } from '../hash.ts';
-import { Finding } from '../review/issue.ts';
+import { byPlace, Finding } from '../review/issue.ts';
 import { Unconfirmed } from '../review/result.ts';
 import { type Candidate, SynthesisAnswer } from '../reviewer/answers.ts';
 import { Unanswered } from '../reviewer/caller.ts';
@@ -44,17 +44,21 @@ export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo
     return { summary: null, findings: input.findings, unconfirmed: [], unfinished: error.message };
   }
   const checked = await check(reviewer, input, answer.candidates, memo);
-  const isNew = (found: Finding): boolean =>
-    !input.findings.some(
-      ({ path, side, startLine, category }) =>
-        path === found.path && side === found.side && startLine === found.startLine && category === found.category,
-    );
+  const findings = [...input.findings, ...checked.findings];
+  const shownOnly = answer.duplicates.map((group) => group.filter((number) => number <= input.findings.length));
+  const repeats = checked.findings.map((found) =>
+    findings.flatMap((other, index) => (isAtSamePlace(found, other) ? index + 1 : [])),
+  );
   return {
     summary: answer.summary,
-    findings: [...mergeDuplicates(input.findings, answer.duplicates), ...checked.findings.filter(isNew)],
+    findings: mergeDuplicates(findings, [...shownOnly, ...repeats]),
     unconfirmed: checked.unconfirmed,
     unfinished: checked.unread,
   };
+}
+
+function isAtSamePlace(a: Finding, b: Finding): boolean {
+  return byPlace(a, b) === 0 && a.side === b.side && a.category === b.category;
 }
 
 async function ask(

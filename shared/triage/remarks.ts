@@ -6,7 +6,7 @@ const SYMLINK = '120000';
 
 /** What a reviewer should know about a file and cannot see in its lines. */
 export function remarksOn(file: FileDiff): string[] {
-  const holdsSecrets = pathsOf(file).some(secretFileKind);
+  const holdsSecrets = pathsOf(file).some((name) => secretFileKind(name));
   return [
     describeMode(file),
     describeLineEndings(file),

@@ -2,6 +2,7 @@ import type { FileDiff, Hunk } from '../diff/file-diff.ts';
 import type { Finding } from '../review/issue.ts';
 import type { FileClass, FileEntry, RepeatedEdit } from '../review/result.ts';
 import { maskHunks } from '../secrets/mask-hunks.ts';
+import { maskingOrigins } from '../secrets/origins.ts';
 import { matchGlobs } from '../settings/globs.ts';
 import type { Settings } from '../settings/schema.ts';
 import { compileWatchRules } from '../settings/watch-rules.ts';
@@ -50,6 +51,7 @@ export async function triage(input: {
     generated: await findGenerated({ ...input, isCritical }),
     binaryStarts: await readStarts(snapshot, 'head', binaryPaths),
   };
+  const origins = maskingOrigins(files);
   const mostlyTests = isMostlyTests(files.filter((file) => !facts.generated.has(file)));
 
   const triaged = riskiestFirst(
@@ -58,7 +60,7 @@ export async function triage(input: {
       const outcome = dispose(file, facts);
       const fileClass = outcome.disposition === 'generated' ? 'noise' : classify(file, { isCritical, mostlyTests });
       const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
-      const { hunks, added } = maskHunks(file);
+      const { hunks, added } = maskHunks(file, origins.get(path));
       const findings = checkFile(file, added, rules);
       const pieces = outcome.disposition === 'reviewed' ? cutPieces(file, hunks, fileClass) : [];
       return { entry, hunks: findings.length + pieces.length > 0 ? hunks : [], pieces, findings };

@@ -78,6 +78,39 @@ describe('the three passes', () => {
     });
   });
 
+  test('a misquoted finding is shown as unconfirmed, is not cached, and costs no other finding', async () => {
+    const confirm = (call) => {
+      if (call.turn > 1) return { fault: 'too_large' };
+      const answer = ANSWERS.confirm(call);
+      answer.json.verdicts[1].finding.evidence = 'invented()';
+      return answer;
+    };
+    const { review, api } = await openHarness({ answer: scripted({ confirm }) });
+    const patch = patchAdding({ 'a.ts': 'BUG:critical\nBUG:low' });
+    expect((await review(patch)).result).toMatchObject({
+      issues: [{ severity: 'critical' }],
+      unconfirmed: [{ severity: 'low' }],
+      complete: false,
+    });
+    api.answer = scripted();
+    expect((await review(patch)).result).toMatchObject({ issues: [{}, {}], unconfirmed: [], complete: true });
+  });
+
+  test('a confirmed finding of any severity is still shown when the last pass fails', async () => {
+    const { review } = await openHarness({ answer: scripted({ judge: () => ({ fault: 'spend_limit' }) }) });
+    expect((await review(patchAdding({ 'a.ts': 'BUG:medium' }))).result.unconfirmed).toMatchObject([
+      { severity: 'medium' },
+    ]);
+  });
+
+  test('a fix that the last pass does not vouch for is dropped', async () => {
+    const confirm = (call) => ANSWERS.confirm(call, { replacement: 'worse();' });
+    const { review } = await openHarness({
+      answer: scripted({ confirm, judge: (call) => ANSWERS.judge(call, { replacementIsRight: false }) }),
+    });
+    expect((await review(FLAWED)).result.issues).toMatchObject([{ fix: null }]);
+  });
+
   test('suggestions can be left out', async () => {
     const { review } = await openHarness();
     const patch = patchAdding({ 'a.ts': 'BUG:low\nBUG:medium' });
@@ -152,6 +185,16 @@ describe('synthesis', () => {
     });
     expect((await review(TWO)).result.issues).toMatchObject([
       { path: 'b.ts', severity: 'high', body: expect.stringContaining('Also at a.ts:1') },
+    ]);
+  });
+
+  test('keeps the higher severity when it finds more at a line that has a finding', async () => {
+    const candidates = [{ path: 'a.ts', title: 'Worse', concern: 'It is.', severity: 'critical', category: 'bug' }];
+    const { review } = await openHarness({
+      answer: scripted({ synthesize: (call) => ANSWERS.synthesize(call, { candidates }) }),
+    });
+    expect((await review(patchAdding({ 'a.ts': 'BUG:low' }))).result.issues).toMatchObject([
+      { severity: 'critical', title: 'Worse' },
     ]);
   });
 

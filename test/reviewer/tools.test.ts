@@ -22,11 +22,13 @@ test('the tools show the head, the base, other diffs and the log', async () => {
   );
   const { results } = await toolResults(repository, [
     { name: 'read', input: { path: 'lib/(x)/[id].ts', startLine: 2, endLine: 2 } },
-    { name: 'read', input: { path: 'a.ts', side: 'base' } },
+    { name: 'read', input: { path: 'a.ts', side: 'old' } },
     { name: 'grep', input: { text: 'findMe(' } },
     { name: 'grep', input: { text: 'findMe(', glob: 'lib/(x)' } },
     { name: 'glob', input: { pattern: '?.ts' } },
     { name: 'read_diff', input: { path: 'b.ts' } },
+    { name: 'read_diff', input: {} },
+    { name: 'grep', input: { text: 'findMe(', context: 1 } },
     { name: 'log', input: {} },
   ]);
   expect(results.map(({ text }) => text)).toEqual([
@@ -36,6 +38,8 @@ test('the tools show the head, the base, other diffs and the log', async () => {
     '"lib/(x)/[id].ts":2|findMe()',
     '"a.ts"\n"b.ts"',
     '@@\n+1|added',
+    '"a.ts"\n"b.ts"',
+    '"lib/(x)/[id].ts":\n1|one\n2|findMe()\n3|three',
     expect.stringMatching(/"Change"\n.*"Start"$/),
   ]);
 });
@@ -65,7 +69,7 @@ test('no secret reaches the model or the result, through the diff or any tool', 
   );
   const { results, review, api } = await toolResults(repository, [
     ...['settings.txt', '.env.production', 'deploy/.env'].map((path) => ({ name: 'read', input: { path } })),
-    { name: 'read', input: { path: '.env', side: 'base' } },
+    { name: 'read', input: { path: '.env', side: 'old' } },
     { name: 'read_diff', input: { path: '.env.production' } },
     { name: 'grep', input: { text: '_ONE' } },
     { name: 'grep', input: { text: 'hunter' } },
@@ -73,4 +77,19 @@ test('no secret reaches the model or the result, through the diff or any tool', 
   expect(results.slice(0, 6).map(({ text }) => text.includes('[masked secret]'))).toEqual(Array(6).fill(true));
   expect(results[6].text).toBe('No matches.');
   expect(JSON.stringify([api.calls.map(({ body }) => body), review])).not.toContain(SECRET);
+});
+
+test.each([
+  [
+    'renamed and much extended',
+    { '.env': null, 'app.conf': `A=${SECRET}\n${'# a new comment\n'.repeat(9)}` },
+    'app.conf',
+  ],
+  ['copied to a backup', { 'prod.bak': `A=${SECRET}\nB=2\n` }, 'prod.bak'],
+  ["direnv's", { '.envrc': `export A=${SECRET}\n` }, '.envrc'],
+])('the values of an environment file that is %s stay hidden', async (_, files, path) => {
+  const repository = createBranch({ '.env': `A=${SECRET}\n` }, { 'a.ts': 'BUG\n', ...files });
+  const { results, api } = await toolResults(repository, [{ name: 'read', input: { path } }]);
+  expect(results[0].text).toContain('A=[masked secret]');
+  expect(JSON.stringify(api.calls.map(({ body }) => body))).not.toContain(SECRET);
 });

@@ -1,4 +1,5 @@
 // The real API, workflow, storage and SDK in this process, with the double of the Messages API as the model.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach } from '@jest/globals';
 import { collectChange } from '../../clients/checkout/collect-change.ts';
 import { uploadChange } from '../../clients/cli/change.ts';
@@ -15,7 +16,13 @@ afterEach(async () => {
   for (const harness of open) await harness.close();
 });
 
-export async function openHarness({ answer = scripted(), env = {}, adapt = (given) => given, ...apiOptions } = {}) {
+export async function openHarness({
+  answer = scripted(),
+  env = {},
+  adapt = (given) => given,
+  serverKey,
+  ...apiOptions
+} = {}) {
   const api = await startMessagesApi({ answer, ...apiOptions });
   const home = scratchDir();
   const states = [];
@@ -23,13 +30,14 @@ export async function openHarness({ answer = scripted(), env = {}, adapt = (give
   let services;
   const runtime = openRuntime({
     env: { WINNOW_HOME: home, ...api.env, ...env },
+    serverKey,
     adapt(local) {
       services = adapt({ ...local, retryDelayMs: 0, logFault: (error) => faults.push(error) });
       return services;
     },
-    interpreter: { onState: (name) => states.push(name), sleep: async () => {} },
+    interpreter: { onState: (name) => states.push(name), sleep: () => sleep(5) },
   });
-  const client = new WinnowClient({ baseUrl: 'http://embedded', fetch: runtime.fetch });
+  const client = new WinnowClient({ baseUrl: 'http://embedded', token: serverKey, fetch: runtime.fetch });
 
   const harness = {
     api,
@@ -40,6 +48,23 @@ export async function openHarness({ answer = scripted(), env = {}, adapt = (give
     /** The workflow states entered so far. */
     states,
     faults,
+    /** A request as curl would make it. A body that is not text or bytes is sent as JSON. */
+    async http(method, path, { token = serverKey, body, headers } = {}) {
+      const isRaw = body === undefined || typeof body === 'string' || ArrayBuffer.isView(body);
+      const response = await runtime.fetch(
+        new Request(new URL(path, 'http://embedded'), {
+          method,
+          headers: {
+            ...(token && { authorization: `Bearer ${token}` }),
+            ...(!isRaw && { 'content-type': 'application/json' }),
+            ...headers,
+          },
+          body: isRaw ? body : JSON.stringify(body),
+        }),
+      );
+      const text = await response.text();
+      return { status: response.status, headers: response.headers, body: text && JSON.parse(text) };
+    },
     callsTo: (pass) => api.calls.filter((call) => passOf(call) === pass),
     /** @param change A patch, or a repository whose branch is reviewed. */
     async submit(change, options = {}) {

@@ -74,6 +74,7 @@ export const ANSWERS = {
         finding,
         basis: 'Real.',
         keep: true,
+        replacementIsRight: true,
         severity,
         ...changes,
       })),

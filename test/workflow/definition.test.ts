@@ -58,15 +58,16 @@ describe('the workflow', () => {
 
   test('runs one execution for each event, through the states of that name', async () => {
     const { client, states, review, ended } = await openHarness();
-    const run = ['UnderReview', 'Prepare', 'ReviewUnits', 'ReviewUnit', 'Synthesize', 'Verdict'];
+    const end = ['Publish', 'HasCallback', 'Done'];
+    const run = ['Admit', 'Admitted', 'UnderReview', 'Prepare', 'ReviewUnits', 'ReviewUnit', 'Synthesize', 'Verdict'];
 
     const { id } = await review(patchAdding({ 'a.ts': 'BUG' }));
-    expect(states.splice(0)).toEqual(['Event', 'New', 'PendingReview', ...run, 'ChangesRequested', 'Publish']);
+    expect(states.splice(0)).toEqual(['Event', 'New', 'PendingReview', ...run, 'ChangesRequested', ...end]);
 
     await ended(await client.reject(id, { reason: 'No' }));
-    expect(states.splice(0)).toEqual(['Event', 'Rejected', 'Publish']);
+    expect(states.splice(0)).toEqual(['Event', 'Rejected', ...end]);
 
     await review(patchAdding({ 'a.ts': 'fine' }));
-    expect(states.splice(0)).toEqual(['Event', 'ReReview', ...run, 'Approved', 'Publish']);
+    expect(states.splice(0)).toEqual(['Event', 'ReReview', ...run, 'Approved', ...end]);
   });
 });
