@@ -12,8 +12,9 @@ const bus = once(async () => {
 export async function announce(notice: Notice, capUsed: number): Promise<void> {
   // The event goes first, so that a step which is retried for its sake counts the review once.
   await (await bus()).put(notice);
-  // A person's decision is about an iteration that was counted when it ended.
-  emitMetrics([...(notice.decided ? [] : measure(notice)), ['SpendingCapUsed', MetricUnit.Percent, capUsed * 100]]);
+  // An iteration with a result was counted when it ended, before any person's decision about it.
+  const counted = notice.decided && notice.assessment !== null;
+  emitMetrics([...(counted ? [] : measure(notice)), ['SpendingCapUsed', MetricUnit.Percent, capUsed * 100]]);
 }
 
 function measure({ error, complete, costCents }: Notice): Measurement[] {
