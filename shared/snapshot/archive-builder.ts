@@ -1,0 +1,91 @@
+import { WinnowError } from '../errors.ts';
+import { foldersAbove, pathsOf } from '../settings/base-files.ts';
+import { RULE_FILE_NAMES } from '../settings/rule-files.ts';
+import { SETTINGS_FILE } from '../settings/schema.ts';
+import { encodeArchive, MAX_CONTENT_BYTES, type Member, pack } from './archive-format.ts';
+import { MAX_LOG_ENTRIES, MAX_SNAPSHOT_FILE_BYTES, type Snapshot, type SnapshotSide } from './snapshot.ts';
+
+const BATCH_FILES = 128;
+const MAX_SUBJECT_CHARS = 1000;
+const BINARY_SNIFF_BYTES = 8000;
+/** The misnamed file is read only to warn about it. */
+const ROOT_FILES = [SETTINGS_FILE, '.winnow.yaml'];
+const FOLDER_FILES = [...RULE_FILE_NAMES, '.gitattributes'];
+const NOT_HELD = new Uint8Array();
+
+/** When the archive is full, the least needed go first, and of those the largest. */
+const NEED = { unchangedBinary: 0, unchangedText: 1, changedBinary: 2, changedText: 3, always: 4 };
+
+interface Candidate extends Member {
+  need: number;
+}
+
+/** @throws WinnowError `too_large`. */
+export async function buildArchive(
+  snapshot: Snapshot,
+  changed: readonly { path: string; oldPath: string | null }[],
+): Promise<Uint8Array> {
+  const changedPaths = new Set(changed.flatMap(pathsOf));
+  const folders = new Set(['', ...[...changedPaths].flatMap(foldersAbove)]);
+  const rules = new Set([
+    ...ROOT_FILES,
+    ...[...folders].flatMap((folder) => FOLDER_FILES.map((name) => folder + name)),
+  ]);
+  const needOf = (side: SnapshotSide, path: string, bytes: Uint8Array): number => {
+    if (side === 'base' && rules.has(path)) return NEED.always;
+    const isBinary = bytes.subarray(0, BINARY_SNIFF_BYTES).includes(0);
+    if (changedPaths.has(path)) return isBinary ? NEED.changedBinary : NEED.changedText;
+    return isBinary ? NEED.unchangedBinary : NEED.unchangedText;
+  };
+
+  const log = await packLog(snapshot);
+  const members: Candidate[] = [{ ...log, need: NEED.always }];
+  let content = log.size;
+  const sides = [
+    ['base', [...new Set([...rules, ...changedPaths])]],
+    ['head', await snapshot.list()],
+  ] as const;
+  for (const [side, paths] of sides) {
+    for (let from = 0; from < paths.length; from += BATCH_FILES) {
+      const batch = paths.slice(from, from + BATCH_FILES);
+      const found = await snapshot.read(side, batch);
+      for (const path of batch) {
+        const bytes = found.get(path);
+        if (bytes && bytes.length <= MAX_SNAPSHOT_FILE_BYTES) {
+          members.push({ ...pack(side, path, bytes), need: needOf(side, path, bytes) });
+          content += bytes.length;
+        } else if (side === 'head') {
+          members.push({ kind: side, path, packed: NOT_HELD, size: 0, need: NEED.unchangedBinary });
+        }
+        // The slack saves a sort for every file of a large tree.
+        if (content > MAX_CONTENT_BYTES * 1.25) content = shed(members, content);
+      }
+    }
+  }
+  if (content > MAX_CONTENT_BYTES) shed(members, content);
+  return encodeArchive(members);
+}
+
+async function packLog(snapshot: Snapshot): Promise<Member> {
+  const entries = (await snapshot.log()).slice(0, MAX_LOG_ENTRIES);
+  const log = entries.map((entry) => ({ ...entry, subject: entry.subject.slice(0, MAX_SUBJECT_CHARS) }));
+  return pack('log', '', Buffer.from(JSON.stringify(log)));
+}
+
+/** Empties members until the rest fit. Returns the bytes of content that remain. */
+function shed(members: Candidate[], content: number): number {
+  let remaining = content;
+  for (const member of members.filter(({ size }) => size > 0).sort((a, b) => a.need - b.need || b.size - a.size)) {
+    if (remaining <= MAX_CONTENT_BYTES) break;
+    if (member.need === NEED.always) {
+      throw new WinnowError(
+        'too_large',
+        `The base's rule files are over a snapshot's limit of ${MAX_CONTENT_BYTES / 2 ** 20} MB. Review the change in parts.`,
+      );
+    }
+    remaining -= member.size;
+    member.packed = NOT_HELD;
+    member.size = 0;
+  }
+  return remaining;
+}
