@@ -11,7 +11,7 @@ const HEADER_BYTES = MAGIC.length + 8;
 const RECORD = /^(head|base|log) (\d{1,9}) (\d{1,9}) (.*)$/s;
 
 export const MAX_CONTENT_BYTES = 200 * 2 ** 20;
-const MAX_INDEX_BYTES = 64 * 2 ** 20;
+export const MAX_INDEX_BYTES = 64 * 2 ** 20;
 export const MAX_MEMBERS = 500_000;
 
 export interface Member {

@@ -1,0 +1,57 @@
+import { WinnowError } from '../../errors.ts';
+import { MAX_LOG_ENTRIES } from '../../snapshot/snapshot.ts';
+import { readAdvertisement, resolveRef } from './advertisement.ts';
+import { SEND_IT_INSTEAD } from './allowance.ts';
+import { findMergeBase } from './merge-base.ts';
+import type { ObjectStore } from './object-store.ts';
+import type { Transport } from './transport.ts';
+import { type PackRequest, requestPack, unknownCommit } from './upload-pack.ts';
+
+const FIRST_DEPTH = MAX_LOG_ENTRIES + 2;
+const DEEPENING = 4;
+
+/** Fills the store with the head's recent history, and the trees of the head and the merge base. */
+export async function fetchCommits(
+  transport: Transport,
+  store: ObjectStore,
+  names: { base: string; head: string },
+  maxDepth: number,
+): Promise<{ baseCommit: string; headCommit: string }> {
+  const advertisement = await readAdvertisement(transport);
+  const wants = [resolveRef(advertisement, names.base), resolveRef(advertisement, names.head)] as const;
+  const download = (request: PackRequest): Promise<void> =>
+    store.addPack(requestPack(transport, advertisement, request));
+  const commitOf = async (id: string): Promise<string> => (await store.peel(id)) ?? Promise.reject(unknownCommit(id));
+
+  // History without trees is small, but the merge base's tree must then be asked for by id.
+  let commitsOnly = ['filter', 'allow-reachable-sha1-in-want'].every((name) => advertisement.capabilities.has(name));
+  let depth = Math.min(FIRST_DEPTH, maxDepth);
+  const shallows = new Set<string>();
+  try {
+    await download({ wants, depth, commitsOnly, shallows });
+  } catch (error) {
+    // A server may offer filters and still forbid this one.
+    if (!(commitsOnly && error instanceof WinnowError && error.code === 'remote_failed')) throw error;
+    commitsOnly = false;
+    shallows.clear();
+    await download({ wants, depth, shallows });
+  }
+  const baseTip = await commitOf(wants[0]);
+  const headCommit = await commitOf(wants[1]);
+
+  let mergeBase = await findMergeBase(store, baseTip, headCommit);
+  while (mergeBase === 'uncertain' && depth < maxDepth) {
+    depth = Math.min(depth * DEEPENING, maxDepth);
+    await download({ wants, depth, commitsOnly, shallows, haves: [baseTip, headCommit] });
+    mergeBase = await findMergeBase(store, baseTip, headCommit);
+  }
+  if (typeof mergeBase === 'string') {
+    const problem =
+      mergeBase === 'none'
+        ? 'share no history. Name the branch that the change will be merged into.'
+        : `have no certain merge base within ${maxDepth.toLocaleString('en-US')} commits. ${SEND_IT_INSTEAD}`;
+    throw new WinnowError('no_merge_base', `${names.base} and ${names.head} ${problem}`);
+  }
+  if (commitsOnly) await download({ wants: [mergeBase.found, headCommit], depth: 1 });
+  return { baseCommit: mergeBase.found, headCommit };
+}
