@@ -1,53 +1,83 @@
 import type * as z from 'zod';
-import { describeInvalid, messageOf, WinnowError } from '../errors.ts';
+import { describeInvalid } from '../errors.ts';
 import type { Issue } from '../review/issue.ts';
+import { ApiKey, Caller, CreatedKey, Health, KeyList, type KeyRequest, UsageReport } from './admin.ts';
 import type { CancelRequest, DecisionRequest, ListQuery, ResubmitRequest, SubmitRequest } from './requests.ts';
-import {
-  FilePage,
-  IssueList,
-  type Iteration,
-  IterationList,
-  Problem,
-  Quote,
-  Review,
-  ReviewPage,
-  Upload,
-} from './responses.ts';
+import { FilePage, IssueList, type Iteration, IterationList, Quote, Review, ReviewPage, Upload } from './responses.ts';
+import { type Fetch, notWinnow, send, type Transport } from './transport.ts';
 
-export type Fetch = (request: Request) => Response | Promise<Response>;
+export type { Fetch };
 
 export interface ClientOptions {
   baseUrl: string;
   token?: string | undefined;
   /** The embedded runtime passes the API app's own, so that no socket is needed. */
   fetch?: Fetch;
+  /** For each attempt. Long polls and uploads get more. */
+  timeoutMs?: number;
+  /** The pause before each retry. By default about 15 s in all, and no retries with a `fetch` of the caller's own. */
+  retryDelaysMs?: readonly number[];
+}
+
+interface CallOptions {
+  body?: unknown;
+  headers?: Record<string, string>;
+  repeatable?: boolean;
+  extraMs?: number;
 }
 
 type Query = Record<string, string | number | null | undefined>;
 
+const TIMEOUT_MS = 60_000;
+const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000];
+const LONGEST_WAIT_SECONDS = 25;
+const SLOWEST_UPLOAD_BYTES_PER_MS = 50;
+
 /** The one client of the HTTP API. Every failure is a WinnowError. */
 export class WinnowClient {
-  constructor(private readonly options: ClientOptions) {}
+  /** Whether requests cross a network. */
+  readonly isRemote: boolean;
+  private readonly baseUrl: string;
+  private readonly token: string | undefined;
+  private readonly timeoutMs: number;
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.isRemote = options.fetch === undefined;
+    this.baseUrl = options.baseUrl.replace(/\/+$/, '');
+    this.token = options.token;
+    this.timeoutMs = options.timeoutMs ?? TIMEOUT_MS;
+    this.transport = {
+      fetch: options.fetch ?? fetch,
+      retryDelaysMs: options.retryDelaysMs ?? (this.isRemote ? RETRY_DELAYS_MS : []),
+    };
+  }
 
   /** Stores a patch or a snapshot, and returns the id to name in a source. */
   async upload(repo: string, bytes: Uint8Array): Promise<string> {
-    const { id, url } = await this.call(Upload, 'POST', '/v1/uploads', { repo, bytes: bytes.byteLength });
+    const body = { repo, bytes: bytes.byteLength };
+    const { id, url: address } = await this.call(Upload, 'POST', '/v1/uploads', { body, repeatable: true });
+    // Appended, not resolved: a proxy may serve Winnow under a path.
+    const url = address.startsWith('/') ? this.baseUrl + address : address;
+    if (!URL.canParse(url)) throw notWinnow(this.baseUrl, 'its upload address is not valid');
+    const timeoutMs = this.timeoutMs + bytes.byteLength / SLOWEST_UPLOAD_BYTES_PER_MS;
     // The address carries its own signature and may be another host's, so the key is not sent.
-    await this.send(new Request(new URL(url, this.options.baseUrl), { method: 'PUT', body: bytes }));
+    await send({ method: 'PUT', url, body: bytes, timeoutMs, repeatable: true }, this.transport);
     return id;
   }
 
-  submit(request: SubmitRequest): Promise<Review> {
-    return this.call(Review, 'POST', '/v1/reviews', request);
+  async submit(request: SubmitRequest): Promise<Review> {
+    return this.withAllPages(await this.call(Review, 'POST', '/v1/reviews', this.submission(request)));
   }
 
   quote(request: SubmitRequest): Promise<Quote> {
-    return this.call(Quote, 'POST', '/v1/quotes', request);
+    return this.call(Quote, 'POST', '/v1/quotes', { body: request, repeatable: true });
   }
 
-  /** The review with its whole file list. With `wait`, answers once the iteration ends or that many seconds pass. */
+  /** The review with all its files and issues. With `wait`, answers once the iteration ends or that many seconds pass. */
   async get(id: string, query: { wait?: number } = {}): Promise<Review> {
-    return this.withAllFiles(await this.call(Review, 'GET', reviewPath(id, '', query)));
+    const extraMs = Math.min(query.wait ?? 0, LONGEST_WAIT_SECONDS) * 1000;
+    return this.withAllPages(await this.call(Review, 'GET', reviewPath(id, '', query), { extraMs }));
   }
 
   list(query: Partial<ListQuery> = {}): Promise<ReviewPage> {
@@ -59,79 +89,105 @@ export class WinnowClient {
   }
 
   /** The issues of the given iteration, or of the latest one that has a result. */
-  async issues(id: string, query: { iteration?: number } = {}): Promise<Issue[]> {
-    return (await this.call(IssueList, 'GET', reviewPath(id, '/issues', query))).issues;
+  issues(id: string, query: { iteration?: number } = {}): Promise<Issue[]> {
+    return this.issuesFrom(id, query.iteration, null);
   }
 
   resubmit(id: string, request: ResubmitRequest = {}): Promise<Review> {
-    return this.act(id, 'resubmit', request);
+    return this.act(id, 'resubmit', this.submission(request));
   }
 
   cancel(id: string, request: CancelRequest = {}): Promise<Review> {
-    return this.act(id, 'cancel', request);
+    return this.act(id, 'cancel', { body: request });
   }
 
   approve(id: string, request: DecisionRequest): Promise<Review> {
-    return this.act(id, 'approve', request);
+    return this.act(id, 'approve', { body: request });
   }
 
   reject(id: string, request: DecisionRequest): Promise<Review> {
-    return this.act(id, 'reject', request);
+    return this.act(id, 'reject', { body: request });
   }
 
   async delete(id: string): Promise<void> {
-    await this.send(this.request('DELETE', reviewPath(id)));
+    await this.request('DELETE', reviewPath(id));
   }
 
-  private async act(id: string, action: string, body: unknown): Promise<Review> {
-    return this.withAllFiles(await this.call(Review, 'POST', reviewPath(id, `/${action}`), body));
+  /** The answer holds the key's token, which the server cannot show again. */
+  createKey(request: KeyRequest): Promise<CreatedKey> {
+    return this.call(CreatedKey, 'POST', '/v1/keys', { body: request });
   }
 
-  private async withAllFiles(review: Review): Promise<Review> {
+  async listKeys(): Promise<ApiKey[]> {
+    return (await this.call(KeyList, 'GET', '/v1/keys')).keys;
+  }
+
+  revokeKey(id: string): Promise<ApiKey> {
+    return this.call(ApiKey, 'DELETE', `/v1/keys/${encodeURIComponent(id)}`);
+  }
+
+  currentKey(): Promise<Caller> {
+    return this.call(Caller, 'GET', '/v1/keys/current');
+  }
+
+  usage(query: { month?: string | undefined } = {}): Promise<UsageReport> {
+    return this.call(UsageReport, 'GET', withQuery('/v1/usage', query));
+  }
+
+  health(): Promise<Health> {
+    return this.call(Health, 'GET', '/v1/health');
+  }
+
+  private async act(id: string, action: string, options: CallOptions): Promise<Review> {
+    return this.withAllPages(await this.call(Review, 'POST', reviewPath(id, `/${action}`), options));
+  }
+
+  /** Under one key for all its attempts, a submission whose answer was lost is not run, and billed, twice. */
+  private submission(body: unknown): CallOptions {
+    if (this.transport.retryDelaysMs.length === 0) return { body };
+    return { body, repeatable: true, headers: { 'idempotency-key': crypto.randomUUID() } };
+  }
+
+  private async withAllPages(review: Review): Promise<Review> {
     const { id, iteration, result } = review;
     while (result?.filesCursor) {
-      const page = await this.call(
-        FilePage,
-        'GET',
-        reviewPath(id, '/files', { iteration, cursor: result.filesCursor }),
-      );
+      const query = { iteration, cursor: result.filesCursor };
+      const page = await this.call(FilePage, 'GET', reviewPath(id, '/files', query));
       result.files.push(...page.files);
       result.filesCursor = page.cursor;
+    }
+    if (result?.issuesCursor) {
+      result.issues = result.issues.concat(await this.issuesFrom(id, iteration, result.issuesCursor));
+      result.issuesCursor = null;
     }
     return review;
   }
 
-  private async call<T>(schema: z.ZodType<T>, method: string, path: string, body?: unknown): Promise<T> {
-    const response = await this.send(this.request(method, path, body));
-    const parsed = schema.safeParse(await response.json().catch(() => undefined));
+  private async issuesFrom(id: string, iteration: number | undefined, start: string | null): Promise<Issue[]> {
+    const issues: Issue[] = [];
+    let cursor = start;
+    do {
+      const page = await this.call(IssueList, 'GET', reviewPath(id, '/issues', { iteration, cursor }));
+      issues.push(...page.issues);
+      cursor = page.cursor;
+    } while (cursor);
+    return issues;
+  }
+
+  private async call<T>(schema: z.ZodType<T>, method: string, path: string, options: CallOptions = {}): Promise<T> {
+    const answer = await this.request(method, path, options);
+    const parsed = schema.safeParse(answer);
     if (parsed.success) return parsed.data;
-    throw new WinnowError(
-      'bad_response',
-      `${this.options.baseUrl} did not answer as a Winnow server (${describeInvalid(parsed.error)}). Check the address.`,
-    );
+    throw notWinnow(this.baseUrl, answer === undefined ? 'it sent no JSON' : describeInvalid(parsed.error));
   }
 
-  private request(method: string, path: string, body?: unknown): Request {
-    const { baseUrl, token } = this.options;
-    const headers = new Headers(token ? { authorization: `Bearer ${token}` } : {});
-    if (body !== undefined) headers.set('content-type', 'application/json');
-    return new Request(baseUrl.replace(/\/+$/, '') + path, { method, headers, body: JSON.stringify(body) });
-  }
-
-  private async send(request: Request): Promise<Response> {
-    const { origin } = new URL(request.url);
-    let response: Response;
-    try {
-      response = await (this.options.fetch ?? fetch)(request);
-    } catch (error) {
-      const cause = messageOf((error as Error).cause ?? error);
-      throw new WinnowError('unreachable', `Could not reach ${origin}: ${cause}.`, { cause: error });
-    }
-    if (response.ok) return response;
-    const problem = Problem.safeParse(await response.json().catch(() => undefined));
-    throw problem.success
-      ? new WinnowError(problem.data.code, problem.data.detail)
-      : new WinnowError('bad_response', `${origin} answered with HTTP ${response.status}.`);
+  private request(method: string, path: string, options: CallOptions = {}): Promise<unknown> {
+    const { body, repeatable = method === 'GET', extraMs = 0 } = options;
+    const headers = { ...options.headers };
+    if (this.token) headers.authorization = `Bearer ${this.token}`;
+    if (body !== undefined) headers['content-type'] = 'application/json';
+    const [url, timeoutMs] = [this.baseUrl + path, this.timeoutMs + extraMs];
+    return send({ method, url, headers, body: JSON.stringify(body), repeatable, timeoutMs }, this.transport);
   }
 }
 

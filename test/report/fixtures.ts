@@ -78,6 +78,7 @@ export const review = (result = {}, fields = {}) => ({
     notes: [],
     files: [file('src/cart.js'), file('package-lock.json', 'generated', 'lock file')],
     filesCursor: null,
+    issuesCursor: null,
     ...result,
   },
   ...fields,
