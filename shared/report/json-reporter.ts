@@ -11,4 +11,5 @@ export const jsonReporter: Reporter = {
   issues: (issues) => json({ issues }),
   quote: json,
   notice: (_message, data) => json(data),
+  listing: (_listing, data) => json(data),
 };

@@ -40,6 +40,15 @@ function finishReading({ result }: Review, command: (name: string, flags?: strin
   if (!result) return [];
   const reasons = [...result.files.filter(({ disposition }) => disposition === 'unreviewed'), ...result.unconfirmed];
   const isCause = (pattern: RegExp): boolean => reasons.some(({ reason }) => pattern.test(reason ?? ''));
+  // These are the operator's caps, which a higher --max-cost does not lift.
+  const period = ['monthly', 'daily'].find((name) => isCause(new RegExp(`${name} cap`)));
+  if (period) {
+    const when = period === 'daily' ? 'tomorrow' : 'next month';
+    return [
+      { advice: `See the ${period} cap`, command: 'winnow usage' },
+      { advice: `Read on ${when} (UTC), or once the operator raises it`, command: command('resubmit') },
+    ];
+  }
   if (isCause(/\bcap\b/)) {
     const doubled = (Math.ceil(result.usage.capCents * 2) / 100).toFixed(2);
     return [{ advice: 'Read on with a higher cap', command: command('resubmit', `--max-cost ${doubled}`) }];

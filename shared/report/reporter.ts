@@ -1,6 +1,13 @@
 import type { Iteration, Quote, Review, ReviewPage } from '../api/responses.ts';
 import type { Issue } from '../review/issue.ts';
 
+/** Plain rows, and sentences to go under them. */
+export interface Listing {
+  columns: string[];
+  rows: string[][];
+  notes: string[];
+}
+
 /** One output format. Each method returns a whole document, without a final line break. */
 export interface Reporter {
   review(review: Review): string;
@@ -10,6 +17,8 @@ export interface Reporter {
   quote(quote: Quote): string;
   /** An outcome that one message tells a person, and `data` tells a program. */
   notice(message: string, data: object): string;
+  /** As `notice`, for an outcome that a table tells a person. */
+  listing(listing: Listing, data: object): string;
 }
 
 /** Joins the parts of a document with blank lines, leaving out those that are absent. */

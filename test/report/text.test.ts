@@ -123,6 +123,8 @@ test.each([
 
 test.each([
   ['cap reached', 'resubmit r7f3a9c2 --max-cost 2.00\n'],
+  ['daily cap reached', 'Read on tomorrow (UTC), or once the operator raises it'],
+  ["repository's monthly cap reached", 'See the monthly cap: winnow usage'],
   ['checks only', 'resubmit r7f3a9c2 --no-rules-only\n'],
   ['past the file limit', 'resubmit r7f3a9c2 --max-files 1\n'],
   ['no model', 'Set ANTHROPIC_API_KEY'],

@@ -27,6 +27,7 @@ export function markdownReporter(now: () => Date): Reporter {
     issues: renderIssues,
     quote: renderQuote,
     notice: prose,
+    listing: ({ columns, rows, notes }) => sections(rows.length > 0 && table(columns, rows), ...notes.map(prose)),
   };
 }
 

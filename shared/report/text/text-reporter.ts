@@ -18,6 +18,8 @@ export function textReporter(screen: Screen, now: () => Date): Reporter {
     issues: (issues) => renderIssues(screen, issues),
     quote: (quote) => renderQuote(screen, quote),
     notice: (message) => screen.prose(message),
+    listing: ({ columns, rows, notes }) =>
+      sections(rows.length > 0 && screen.table(columns, rows), lines(...notes.map((note) => screen.prose(note)))),
   };
 }
 
