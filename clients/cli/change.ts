@@ -1,5 +1,5 @@
 import type { WinnowClient } from '../../shared/api/client.ts';
-import type { ResubmitRequest, Source } from '../../shared/api/requests.ts';
+import type { ResubmitRequest, Source, UploadSource } from '../../shared/api/requests.ts';
 import type { Change } from '../checkout/collect-change.ts';
 import { EXIT } from './exit-status.ts';
 import type { Format } from './flags.ts';
@@ -21,13 +21,23 @@ export async function uploadChange(
 ): Promise<ResubmitRequest & { source: Source }> {
   const { repo, baseCommit, headCommit, origin } = change;
   const patch = await client.upload(repo, change.patch);
-  const snapshot = change.snapshot && { id: await client.upload(repo, change.snapshot), format: 'checkout' as const };
+  const snapshot = await uploadSnapshot(client, change);
   return {
     source: { kind: 'upload', patch, snapshot },
     baseCommit: baseCommit ?? undefined,
     headCommit: headCommit ?? undefined,
     origin,
   };
+}
+
+async function uploadSnapshot(
+  client: WinnowClient,
+  { repo, patch, snapshot }: LocalChange,
+): Promise<UploadSource['snapshot']> {
+  if (!snapshot) return undefined;
+  if (!client.isRemote) return { id: await client.upload(repo, snapshot), format: 'checkout' };
+  const { archiveCheckout } = await import('./archive-checkout.ts');
+  return { id: await client.upload(repo, await archiveCheckout(snapshot, patch)), format: 'archive' };
 }
 
 export function reportEmpty({ label, hint }: LocalChange, format: Format): number {

@@ -1,4 +1,5 @@
 import { WinnowClient } from '../../shared/api/client.ts';
+import { readServerUrl, requireToken } from '../../shared/api/server-settings.ts';
 
 /**
  * Runs `use` with a client of the API. This is the one place that decides where the API is.
@@ -8,6 +9,9 @@ export async function withClient<T>(
   use: (client: WinnowClient) => Promise<T>,
   { detach = false }: { detach?: boolean } = {},
 ): Promise<T> {
+  const baseUrl = readServerUrl(process.env);
+  if (baseUrl) return use(new WinnowClient({ baseUrl, token: requireToken(process.env) }));
+
   const { openRuntime } = await import('../../local/runtime.ts');
   const runtime = openRuntime({ env: process.env, detach });
   try {

@@ -2,6 +2,9 @@ import type { Verdict } from '../../shared/report/verdict.ts';
 
 export const EXIT = { ok: 0, changesRequested: 1, failed: 2, needsDiscussion: 3 } as const;
 
+/** How a command hands over its exit status. */
+export type Finish = (status: number) => void;
+
 export const FAIL_ON = ['incomplete', 'blocking', 'never'] as const;
 export type FailOn = (typeof FAIL_ON)[number];
 

@@ -40,6 +40,11 @@ export interface ReviewFlags extends RunFlags {
   rulesOnly?: boolean;
 }
 
+export interface ResubmitFlags extends ReviewFlags {
+  repo?: string;
+  remoteUrl?: string;
+}
+
 export interface RequestFlags extends ReviewFlags {
   mode?: (typeof MODES)[number];
   repo?: string;
@@ -60,7 +65,7 @@ export function addRequestFlags(command: Command): Command {
     .option('--branch <name>', 'the branch (default: the current one)', text)
     .option('--base <ref>', 'what to compare it with (default: the default branch)', text)
     .option('--commit <sha>', 'review the branch up to this commit', text)
-    .option('--remote-url <url>', "names the repository, in place of its remote's address", text)
+    .addOption(remoteUrlOption())
     .option('--pr <number>', 'the pull request that the review belongs to', wholeNumber())
     .addOption(patchOption().conflicts(['mode', 'base', 'commit']))
     .optionsGroup('How to review it:')
@@ -72,7 +77,9 @@ export function addRequestFlags(command: Command): Command {
 
 export function addResubmitFlags(command: Command): Command {
   command
-    .addOption(patchOption())
+    .option('--repo <dir>', "a checkout of the review's repository", text)
+    .addOption(remoteUrlOption())
+    .addOption(patchOption().conflicts(['repo', 'remoteUrl']))
     .optionsGroup('How to review it (what is left out keeps its value):')
     .option('--suggestions', 'report low-severity issues again')
     .option('--no-rules-only', 'call a model again');
@@ -106,6 +113,10 @@ export function nameOption(): Option {
   return new Option('--as, --session-id <name>', 'who is asking, for the record').argParser(text);
 }
 
+function remoteUrlOption(): Option {
+  return new Option('--remote-url <url>', "names the repository, in place of its remote's address").argParser(text);
+}
+
 function patchOption(): Option {
   return new Option('--patch <file>', 'review a patch file, or - for standard input').argParser(text);
 }
@@ -122,6 +133,11 @@ export function wholeNumber(max?: number): (value: string) => number {
       return Number(value);
     throw new InvalidArgumentError(`It must be a whole number${max ? ` from 1 to ${max}` : ', 1 or more'}.`);
   };
+}
+
+export function portNumber(value: string): number {
+  if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
 }
 
 function dollarAmount(value: string): number {

@@ -1,20 +1,29 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WinnowClient } from '../../shared/api/client.ts';
 import type { Review } from '../../shared/api/responses.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { isActive } from '../../shared/review/transitions.ts';
 import { startProgress } from './progress.ts';
 
+/** A server bills and throttles by the request. It answers as soon as the iteration ends, so only progress lags. */
+const REMOTE_SLOWDOWN = 8;
+const REMOTE_PAUSE_MS = 500;
+
 /** Shows progress until the review's present iteration ends. If `signal` aborts first, returns it still running. */
 export async function follow(client: WinnowClient, start: Review, signal: AbortSignal): Promise<Review> {
   const display = startProgress();
   const interrupted = once(signal, 'abort').then(() => undefined);
+  const wait = display.pollSeconds * (client.isRemote ? REMOTE_SLOWDOWN : 1);
   let review = start;
   try {
     while (isActive(review.state) && !signal.aborted) {
       if (review.progress) display.update(review.progress);
-      review = (await Promise.race([client.get(start.id, { wait: display.pollSeconds }), interrupted])) ?? review;
+      // Keeps the pace even if something in between cuts long polls short.
+      const pause = client.isRemote && sleep(REMOTE_PAUSE_MS);
+      review = (await Promise.race([client.get(start.id, { wait }), interrupted])) ?? review;
       refuseSuperseded(start, review);
+      if (isActive(review.state)) await Promise.race([pause, interrupted]);
     }
     return review;
   } finally {

@@ -1,15 +1,15 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { REVIEW_STATES } from '../../shared/review/transitions.ts';
+import type { Finish } from './exit-status.ts';
 import { addRequestFlags, addResubmitFlags, FORMATS, failOnOption, nameOption, text, wholeNumber } from './flags.ts';
+import { addServiceCommands } from './service-commands.ts';
 import { printError } from './streams.ts';
 
 const EXIT_STATUSES = `
 Exit status:
   0  approved                        2  could not run, or cancelled
   1  changes requested, or rejected  3  needs discussion`;
-
-type Finish = (status: number) => void;
 
 /** Declares every command. Their code is imported on use, so that help and flag errors come at once. */
 export function buildProgram(finish: Finish): Command {
@@ -26,6 +26,7 @@ export function buildProgram(finish: Finish): Command {
     .command('demo')
     .description('make a small repository with a flawed change, and review it')
     .action(async (_, command) => finish(await (await import('./demo/demo.ts')).demo(command.optsWithGlobals())));
+  addServiceCommands(program, finish);
   return program;
 }
 

@@ -18,7 +18,7 @@ export async function reviewOptions(flags: ReviewFlags): Promise<ResubmitRequest
 const FLAG_NAMES: Record<string, string> = { requestedBy: 'as', by: 'as' };
 
 /** Applies one of the API's schemas, and blames the flag rather than the field. */
-export function checkFlags<T>(schema: z.ZodType<T>, values: T): T {
+export function checkFlags<T>(schema: z.ZodType<T>, values: { [Field in keyof T]?: unknown }): T {
   const parsed = schema.safeParse(values);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -37,6 +37,9 @@ export async function runReview(
   // In text, the message on stderr is the whole report of a review that has no result.
   if (!cancelled || format !== 'text') printResult(reporterFor(format).review(review));
   if (cancelled) printError(await explainCancellation(client, review));
+  if (client.isRemote && review.result?.files.some(({ reason }) => reason?.includes('no model'))) {
+    printRemark('It is the server that has no model. Setting ANTHROPIC_API_KEY on this machine does not help.');
+  }
   return { review, status: interrupted ? EXIT.failed : exitStatus(verdictOf(review), failOn) };
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { Origin } from '../../../shared/api/requests.ts';
 import type { Review } from '../../../shared/api/responses.ts';
 import { WinnowError } from '../../../shared/errors.ts';
@@ -6,18 +5,21 @@ import { collectChange } from '../../checkout/collect-change.ts';
 import { currentBranch } from '../../checkout/git.ts';
 import { type LocalChange, patchChange, reportEmpty, uploadChange } from '../change.ts';
 import { withClient } from '../connect.ts';
-import type { ReviewFlags } from '../flags.ts';
+import { findCheckout } from '../find-checkout.ts';
+import type { ResubmitFlags } from '../flags.ts';
 import { reviewOptions } from '../review-options.ts';
 import { runReview } from '../run-review.ts';
 import { printRemark } from '../streams.ts';
 
-export async function resubmit(id: string, flags: ReviewFlags): Promise<number> {
+export async function resubmit(id: string, flags: ResubmitFlags): Promise<number> {
   const options = await reviewOptions(flags);
   return withClient(
     async (client) => {
       const review = await client.get(id);
       const change =
-        flags.patch === undefined ? await collectAgain(review) : await patchChange(flags.patch, review.repo);
+        flags.patch === undefined
+          ? await collectAgain(review, flags, client.isRemote)
+          : await patchChange(flags.patch, review.repo);
       if (change?.patch.length === 0) return reportEmpty(change, flags.format);
       const body = { ...options, ...(change && (await uploadChange(client, change))) };
       const label = change?.label ?? 'the stored change';
@@ -27,20 +29,35 @@ export async function resubmit(id: string, flags: ReviewFlags): Promise<number> 
   );
 }
 
-/** The change as it now stands where it was first found, or undefined if there is nowhere to look. */
-async function collectAgain(review: Review): Promise<LocalChange | undefined> {
-  const { origin } = review;
-  if (!origin || !existsSync(origin.dir)) {
-    const cause = origin ? `${origin.dir} is gone` : 'This review did not come from a checkout';
-    printRemark(`${cause}, so its stored change is reused. To send a new one, add --patch FILE.`);
+/** The change as it now stands, found in the way that it first was, or undefined if there is nowhere to look. */
+async function collectAgain(review: Review, flags: ResubmitFlags, isRemote: boolean): Promise<LocalChange | undefined> {
+  if (!review.origin) {
+    printRemark(
+      'This review did not come from a checkout, so its stored change is reused. To send a new one, add --patch FILE.',
+    );
     return undefined;
   }
+  if (isRemote && namesAnotherHead(review, review.origin)) {
+    printRemark('This review is of a named commit, so its stored change is reused. For another, run winnow review.');
+    return undefined;
+  }
+  const found = await findCheckout({ repo: review.repo, recordedDir: review.origin.dir, isRemote }, flags);
+  if ('lack' in found) {
+    printRemark(`${found.lack}, so the stored change is reused. To send a new one, add --repo DIR or --patch FILE.`);
+    return undefined;
+  }
+  const origin = { ...review.origin, dir: found.dir };
   await refuseOtherBranch(review, origin);
   let change = await collectChange(origin);
   // Changes that were staged last time may have been committed since.
   if (change.patch.length === 0) change = await collectChange({ ...origin, mode: 'auto' });
   // Uploads belong to a repository, and the checkout's remote may not be what the review was filed under.
   return { ...change, repo: review.repo };
+}
+
+/** A head other than the review's branch could be anything in the checkout, such as a stash. */
+function namesAnotherHead({ branch }: Review, origin: Origin): boolean {
+  return origin.commit !== undefined || (origin.branch !== undefined && origin.branch !== branch);
 }
 
 async function refuseOtherBranch({ id, branch }: Review, origin: Origin): Promise<void> {

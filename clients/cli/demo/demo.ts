@@ -29,13 +29,13 @@ export async function demo({ format }: GlobalFlags): Promise<number> {
     const { review, status } = await runReview(client, submission, { format, wait: true, failOn: 'never' });
     if (status === EXIT.ok) {
       const screen = new Screen(screenOptions(process.stderr));
-      process.stderr.write(`\n${renderSteps(screen, 'Try', thingsToTry(review, dir))}\n`);
+      process.stderr.write(`\n${renderSteps(screen, 'Try', thingsToTry(review, dir, client.isRemote))}\n`);
     }
     return status;
   });
 }
 
-function thingsToTry({ id, result }: Review, dir: string): Step[] {
+function thingsToTry({ id, result }: Review, dir: string, isRemote: boolean): Step[] {
   const runFromClone = process.env.npm_lifecycle_event === 'start';
   const withModel = {
     advice: 'Three bugs here take a model to find',
@@ -43,8 +43,9 @@ function thingsToTry({ id, result }: Review, dir: string): Step[] {
   };
   return [
     ...(runFromClone ? [{ advice: 'Put winnow on your PATH', command: 'npm link' }] : []),
-    ...(result?.model ? [] : [withModel]),
+    ...(result?.model || isRemote ? [] : [withModel]),
     { advice: 'See the change, and fix it there', command: `git -C "${dir}" diff HEAD` },
+    ...(isRemote ? [{ advice: 'Send the fix', command: `winnow review resubmit ${id} --repo "${dir}"` }] : []),
     { advice: 'In a repository of yours, get a free quote', command: 'winnow review --dry-run' },
     { advice: 'Then review your own change', command: 'winnow review' },
   ];

@@ -1,5 +1,5 @@
-import type { ClientOptions } from '@anthropic-ai/sdk';
 import { WinnowError } from '../../errors.ts';
+import { ignoreCustomHeaders, SDK_OPTIONS } from './client-options.ts';
 
 const TIMEOUT_MS = 10_000;
 
@@ -8,7 +8,10 @@ const TIMEOUT_MS = 10_000;
  * @returns Undefined if it is accepted, or why that could not be told.
  * @throws WinnowError `model_setup` if no review could use it.
  */
-export async function checkApiKey(options: { apiKey: string; baseUrl: string | undefined }): Promise<string | undefined> {
+export async function checkApiKey(options: {
+  apiKey: string;
+  baseUrl: string | undefined;
+}): Promise<string | undefined> {
   const { apiKey, baseUrl = 'https://api.anthropic.com' } = options;
   const { origin, username, password } = new URL(baseUrl);
   if (username || password) throw unusable('ANTHROPIC_BASE_URL must hold no user name or password. Mend or unset it.');
@@ -29,18 +32,9 @@ export async function checkApiKey(options: { apiKey: string; baseUrl: string | u
 
 async function statusOfListing(apiKey: string, baseURL: string): Promise<number | undefined> {
   const { Anthropic } = await import('@anthropic-ai/sdk');
-  const client = new Anthropic({
-    apiKey,
-    baseURL,
-    webhookKey: null,
-    maxRetries: 0,
-    timeout: TIMEOUT_MS,
-    openTelemetry: false,
-    logLevel: 'off',
-    fetchOptions: { redirect: 'manual' },
-  });
-  // Reviews ignore ANTHROPIC_CUSTOM_HEADERS, which can replace the key, so this must too.
-  (client as unknown as { _options: ClientOptions })._options.defaultHeaders = undefined;
+  const client = ignoreCustomHeaders(
+    new Anthropic({ ...SDK_OPTIONS, apiKey, baseURL, timeout: TIMEOUT_MS, fetchOptions: { redirect: 'manual' } }),
+  );
   // The bundle leaves out `client.models`.
   return client
     .get('/v1/models', { query: { limit: 1 } })

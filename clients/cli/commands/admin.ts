@@ -1,0 +1,52 @@
+import { KeyRequest, UsageQuery } from '../../../shared/api/admin.ts';
+import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
+import { keyListing, usageListing } from '../../../shared/report/listings.ts';
+import { printableLine } from '../../../shared/report/printable.ts';
+import { withClient } from '../connect.ts';
+import { EXIT } from '../exit-status.ts';
+import type { GlobalFlags } from '../flags.ts';
+import { reporterFor } from '../reporter.ts';
+import { checkFlags } from '../review-options.ts';
+import { printRemark, printResult } from '../streams.ts';
+
+export function createKey(
+  name: string,
+  { role, repos, format }: GlobalFlags & { role?: string; repos?: string },
+): Promise<number> {
+  const { error } = KeyRequest.shape.name.safeParse(name);
+  if (error) throw new WinnowError('invalid_flag', `The key's name is not valid. ${describeInvalid(error)}.`);
+  const request = checkFlags(KeyRequest, { name, role, repos });
+  return withClient(async (client) => {
+    const key = await client.createKey(request);
+    // The token stands alone on standard output, for a script to capture.
+    printResult(format === 'json' ? reporterFor(format).notice('', key) : printableLine(key.token));
+    printRemark(`Made key ${key.id}, with role ${key.role} for ${key.repos}. It is shown only this once.`);
+    if (!client.isRemote) printRemark('WINNOW_URL is not set, so the key is for winnow serve on this machine.');
+    return EXIT.ok;
+  });
+}
+
+export function listKeys({ format }: GlobalFlags): Promise<number> {
+  return withClient(async (client) => {
+    const keys = await client.listKeys();
+    printResult(reporterFor(format).listing(keyListing(keys, new Date()), { keys }));
+    return EXIT.ok;
+  });
+}
+
+export function revokeKey(id: string, { format }: GlobalFlags): Promise<number> {
+  return withClient(async (client) => {
+    const key = await client.revokeKey(id);
+    printResult(reporterFor(format).notice(`Key ${key.id} (${key.name}) is revoked.`, key));
+    return EXIT.ok;
+  });
+}
+
+export function usage({ month, format }: GlobalFlags & { month?: string }): Promise<number> {
+  const query = checkFlags(UsageQuery, { month });
+  return withClient(async (client) => {
+    const report = await client.usage(query);
+    printResult(reporterFor(format).listing(usageListing(report), report));
+    return EXIT.ok;
+  });
+}

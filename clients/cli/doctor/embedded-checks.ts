@@ -1,0 +1,64 @@
+// What the embedded runtime needs. Each check reads only its own variables, so that one bad value hides no other.
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { readEnvironment } from '../../../local/environment.ts';
+import { checkApiKey } from '../../../shared/adapters/anthropic/key-check.ts';
+import { WinnowClient } from '../../../shared/api/client.ts';
+import { describeMicro, priceList } from '../../../shared/budget/prices.ts';
+import { count } from '../../../shared/report/wording.ts';
+import { type Check, check, type Finding, failed, ok, warning } from './check.ts';
+
+export function checkEmbedded(env: NodeJS.ProcessEnv): Promise<Check[]> {
+  const { HOME, WINNOW_HOME, WINNOW_PRICES, ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, ...others } = env;
+  return Promise.all([
+    check('Data folder', () => checkDataFolder({ HOME, WINNOW_HOME })),
+    check('Prices', () => ok(`Known for ${count(priceList(WINNOW_PRICES).size, 'model')}.`)),
+    check('Policy', () => checkPolicy(others)),
+    check('Model', () => checkModel({ ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL })),
+  ]);
+}
+
+async function checkDataFolder(env: NodeJS.ProcessEnv): Promise<Finding> {
+  const { home } = readEnvironment(env);
+  let nearest = home;
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  if (!isWritableFolder(nearest)) {
+    return failed(`${nearest} is not a folder that you may write to. Mend that, or set WINNOW_HOME to another.`);
+  }
+  if (nearest !== home) return ok(`${home} will be made on first use.`);
+  const runtime = (await import('../../../local/runtime.ts')).openRuntime({ env });
+  try {
+    await new WinnowClient({ baseUrl: 'http://embedded', fetch: runtime.fetch }).list({ limit: 1 });
+    return ok(home);
+  } finally {
+    await runtime.close();
+  }
+}
+
+function isWritableFolder(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function checkPolicy(env: NodeJS.ProcessEnv): Finding {
+  const { ceiling, deploymentCaps, repositoryCaps } = readEnvironment(env).policy;
+  const caps = Object.entries({
+    'an iteration': ceiling,
+    'a day': deploymentCaps.daily,
+    'a month': deploymentCaps.monthly,
+    'a day for each repository': repositoryCaps.daily,
+    'a month for each repository': repositoryCaps.monthly,
+  }).flatMap(([per, cap]) => (cap === undefined ? [] : `${describeMicro(cap)} ${per}`));
+  return ok(caps.length > 0 ? `At most ${caps.join(', ')}.` : "No cap is set beyond each review's own.");
+}
+
+async function checkModel(env: NodeJS.ProcessEnv): Promise<Finding> {
+  const { model } = readEnvironment(env);
+  if (!model) return warning('No model will read the code; only the checks run. Set ANTHROPIC_API_KEY.');
+  const doubt = await checkApiKey(model);
+  return doubt ? warning(doubt) : ok('ANTHROPIC_API_KEY is accepted.');
+}

@@ -1,0 +1,52 @@
+// What a review needs of this machine, wherever it then runs.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import manifest from '../../../package.json' with { type: 'json' };
+import { SETTINGS_FILE } from '../../../shared/settings/schema.ts';
+import { git } from '../../checkout/git.ts';
+import { nameOfRepository } from '../../checkout/identify-repository.ts';
+import { findRepository, mainRemote } from '../../checkout/repository.ts';
+import { readConfig } from '../read-input.ts';
+import { type Check, check, type Finding, failed, ok, warning } from './check.ts';
+
+/** Also gives the repository's name, if the folder is in one. */
+export async function checkMachine(dir: string): Promise<{ checks: Check[]; repo: string | undefined }> {
+  const [node, gitCheck] = await Promise.all([check('Node', checkNode), check('git', checkGit)]);
+  const checks = [node, gitCheck];
+  if (gitCheck.status === 'failed') return { checks, repo: undefined };
+
+  let repo: string | undefined;
+  let workTree: string | null = null;
+  checks.push(
+    await check('Repository', async () => {
+      const repository = await findRepository(dir);
+      if (!repository) return warning(`${dir} is not in a git repository. Run this in one, or name one with --repo.`);
+      repo = nameOfRepository(repository, await mainRemote(repository));
+      workTree = repository.workTree;
+      if (!repository.shallow) return ok(repo);
+      return warning(`${repo} is a shallow clone, so a branch's base may be missing. Run git fetch --unshallow.`);
+    }),
+  );
+  if (workTree) {
+    const file = join(workTree, SETTINGS_FILE);
+    checks.push(await check('Settings', () => checkSettings(file)));
+  }
+  return { checks, repo };
+}
+
+function checkNode(): Finding {
+  const [needed, found] = [manifest.engines.node.replace('>=', ''), process.versions.node];
+  const isRecent = found.localeCompare(needed, 'en', { numeric: true }) >= 0;
+  return isRecent ? ok(found) : failed(`${found} is too old. Install Node ${needed} or later.`);
+}
+
+async function checkGit(): Promise<Finding> {
+  const output = await git({ cwd: process.cwd() }, ['version']);
+  return ok(output.toString().replace('git version', '').trim());
+}
+
+async function checkSettings(file: string): Promise<Finding> {
+  if (!existsSync(file)) return ok(`There is no ${SETTINGS_FILE}, so the defaults apply.`);
+  await readConfig(file);
+  return ok(`${SETTINGS_FILE} is valid. A review uses the one on its base side.`);
+}

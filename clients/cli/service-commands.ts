@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import type { Finish } from './exit-status.ts';
+import { portNumber, text } from './flags.ts';
+
+const DEFAULT_PORT = 7420;
+
+/** Declares the commands that run and look after a service. Their code is imported on use. */
+export function addServiceCommands(program: Command, finish: Finish): void {
+  const admin = (): Promise<typeof import('./commands/admin.ts')> => import('./commands/admin.ts');
+
+  program
+    .command('serve')
+    .description('run the HTTP API on this machine')
+    .option('--port <n>', 'the port; 0 picks a free one', portNumber, DEFAULT_PORT)
+    .option('--host <address>', 'the address to listen on', text, '127.0.0.1')
+    .action(async (_, command) => finish(await (await import('./commands/serve.ts')).serve(command.optsWithGlobals())));
+
+  const keys = program.command('keys').description("manage a server's keys");
+  keys
+    .command('create')
+    .description('make a key, and print it this once')
+    .argument('<name>', 'what it is for', text)
+    .option('--role <role>', 'read, submit, maintain or admin (default: submit)', text)
+    .option('--repos <glob>', "the repositories it covers, such as 'github.com/acme/*' (default: all)", text)
+    .action(async (name, _, command) => finish(await (await admin()).createKey(name, command.optsWithGlobals())));
+  keys
+    .command('list')
+    .description('list the keys')
+    .action(async (_, command) => finish(await (await admin()).listKeys(command.optsWithGlobals())));
+  keys
+    .command('revoke')
+    .description('stop a key from working')
+    .argument('<id>', "the key's id", text)
+    .action(async (id, _, command) => finish(await (await admin()).revokeKey(id, command.optsWithGlobals())));
+
+  program
+    .command('usage')
+    .description('show what has been spent, against the caps')
+    .option('--month <yyyy-mm>', 'the month, in UTC (default: this one)', text)
+    .action(async (_, command) => finish(await (await admin()).usage(command.optsWithGlobals())));
+
+  program
+    .command('doctor')
+    .description('check the set-up, and say how to fix what is wrong')
+    .option('--repo <dir>', 'the repository (default: the current folder)', text)
+    .action(async (_, command) => finish(await (await import('./doctor/doctor.ts')).doctor(command.optsWithGlobals())));
+}
