@@ -21,7 +21,7 @@ export async function synthesize(services: WorkflowServices, input: unknown): Pr
 async function makeResult(services: WorkflowServices, running: RunningIteration): Promise<StoredResult> {
   const { review, blobs, cache } = running;
   const [plan, brief] = await Promise.all([blobs.get('plan'), blobs.get('brief'), readLedger(running)]);
-  const gathered = gather(plan, [...plan.recalled, ...(await unitResults(blobs, plan))]);
+  const gathered = gather(plan, await unitResults(blobs, plan));
   const synthesis =
     gathered.anyRead && plan.setAside !== null
       ? await withReviewer(services, running, 'synthesis', (reviewer) =>
@@ -50,12 +50,11 @@ async function readLedger(running: RunningIteration): Promise<Ledger> {
   return ledger;
 }
 
-async function unitResults(blobs: IterationBlobs, { units }: Plan): Promise<PieceResult[]> {
-  const outcomes = await pMap(
+function unitResults(blobs: IterationBlobs, { units }: Plan): Promise<PieceResult[][]> {
+  return pMap(
     units,
     async (paths, unit) =>
       (await blobs.find(`outcome-${unit}`)) ?? paths.map((path) => unreadPiece(path, 'reviewer failed')),
     { concurrency: 32 },
   );
-  return outcomes.flat();
 }

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { ReviewOptions } from '../api/requests.ts';
 import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
+import { boundOf, estimateCall } from '../budget/worst-case.ts';
 import { parsePatch } from '../diff/parse-patch.ts';
 import { MAX_UNITS } from '../limits.ts';
 import type { FileEntry } from '../review/result.ts';
@@ -8,6 +9,7 @@ import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/
 import type { Brief } from '../reviewer/brief.ts';
 import { recallPiece } from '../reviewer/piece-cache.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
+import { promptFor } from '../reviewer/prompts.ts';
 import { readChecker } from '../reviewer/tool-reads.ts';
 import type { ToolSources } from '../reviewer/tools.ts';
 import { maskText } from '../secrets/mask.ts';
@@ -104,6 +106,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
       notes,
       recalled,
       units: units.map(({ pieces }) => pieces.map(({ path }) => path)),
+      unitCosts: units.map(({ pieces }) => estimateCall(brief.price, boundOf(promptFor('read', brief, pieces))).cost),
       usesModel: chosen.length > 0,
       cap,
       setAside: chosen.length > 0 ? synthesisShare(brief, chosen.length, cap) : 0,

@@ -16,6 +16,8 @@ export interface Plan {
   recalled: PieceResult[];
   /** The path of each piece in each unit. */
   units: string[][];
+  /** What each unit will probably cost, in micro-dollars. */
+  unitCosts: number[];
   /** False when no model takes part. */
   usesModel: boolean;
   /** In micro-dollars. */

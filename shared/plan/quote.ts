@@ -2,7 +2,6 @@ import type { Quote } from '../api/responses.ts';
 import { CAP_REACHED } from '../budget/budget.ts';
 import { describeMicro, microToCents } from '../budget/prices.ts';
 import { boundOf, estimateCall, LEAST_OUTPUT_TOKENS, type Prompt, worstCase } from '../budget/worst-case.ts';
-import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import { halves } from '../reviewer/review-pieces.ts';
 import type { Piece } from '../triage/piece.ts';
@@ -11,14 +10,6 @@ import { markUnread } from './plan-review.ts';
 
 const ESTIMATE_NOTE =
   'The quote is for the first reading and the summary. Checking what the model suspects adds to it, up to the cap.';
-
-/** What reading these units would probably cost with no cap, in micro-dollars. */
-export function estimateReading(brief: Brief, units: Piece[][]): number {
-  return units.reduce(
-    (sum, pieces) => sum + estimateCall(brief.price, boundOf(promptFor('read', brief, pieces))).cost,
-    0,
-  );
-}
 
 /** Plays the review through under its cap, with answers of a typical size. */
 export function quote({ plan, brief, units }: PlannedReview): Quote {
@@ -42,10 +33,7 @@ export function quote({ plan, brief, units }: PlannedReview): Quote {
   if (total.calls > 0 && plan.setAside !== null)
     spend(promptFor('synthesize', brief, [], plan.units.flat().slice(0, 200)));
 
-  const whole = estimateReading(
-    brief,
-    units.map(({ pieces }) => pieces),
-  );
+  const whole = plan.unitCosts.reduce((sum, cost) => sum + cost, 0);
   return {
     files: markUnread(plan.files, unread),
     edits: plan.edits,

@@ -16,16 +16,28 @@ export const FileEntry = z.object({
   disposition: z.enum(DISPOSITIONS),
   /** A short phrase, the same for all files with the same cause, so that reports can group by it. */
   reason: z.string().nullable(),
+  /** Changed lines that no model is shown because they are proved to be formatting. Absent if there are none. */
+  formattingLines: z.int().optional(),
+  /** Changed lines that no model is shown because they repeat an edit. Absent if there are none. */
+  foldedLines: z.int().optional(),
+  /** In a folded change, the changed lines that are not a repeated edit. Absent if there are none. */
+  handLines: z.int().optional(),
 });
 export type FileEntry = z.infer<typeof FileEntry>;
+
+const Place = z.object({ path: z.string(), line: z.int() });
 
 export const RepeatedEdit = z.object({
   before: z.string(),
   after: z.string(),
   count: z.int(),
   files: z.int(),
+  /** How many instances a model read or, in a quote, would read. */
   shown: z.int(),
-  leftovers: z.array(z.object({ path: z.string(), line: z.int() })),
+  /** Places in the head that still have the old form. */
+  leftovers: z.array(Place),
+  /** Rare edits that are nearly this one, and so may be slips. */
+  variants: z.array(z.object({ before: z.string(), after: z.string(), places: z.array(Place) })).default([]),
 });
 export type RepeatedEdit = z.infer<typeof RepeatedEdit>;
 
@@ -78,6 +90,8 @@ export const ResultDetails = z.object({
   edits: z.array(RepeatedEdit),
   /** Sentences that the reader should know about how the review was made. */
   notes: z.array(z.string()),
+  /** About what it would cost to read the files that a cap left unread. Null if no cap did. */
+  costToFinishCents: z.number().nullable().default(null),
   /** Riskiest first. */
   files: z.array(FileEntry),
 });

@@ -7,6 +7,7 @@ import { type FileEntry, linesChanged, type Unconfirmed, type Usage } from '../r
 import { toIssues } from '../review/to-issues.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
+import { costToFinish } from './cost-to-finish.ts';
 import { plainSummary, skippedSentence } from './plain-summary.ts';
 import type { SynthesisInput } from './synthesis-prompt.ts';
 import type { Synthesis } from './synthesize.ts';
@@ -15,13 +16,15 @@ export interface Gathered extends SynthesisInput {
   unconfirmed: Unconfirmed[];
   /** Whether any piece was reviewed, now or earlier. */
   anyRead: boolean;
+  costToFinishCents: number | null;
 }
 
 const SUMMARISED_IN_CODE =
   'The cap is too small for a model to look across files and write the summary, so the summary only counts.';
 
 /** Joins the checks and every piece's result, in an order that does not depend on which were recalled. */
-export function gather(plan: Plan, results: PieceResult[]): Gathered {
+export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
+  const results = [...plan.recalled, ...outcomes.flat()];
   const unread = new Map(results.flatMap(({ path, unread }) => (unread === null ? [] : [[path, unread] as const])));
   const parts = new Map<string, Set<string>>();
   for (const { path, summary } of results) {
@@ -36,6 +39,7 @@ export function gather(plan: Plan, results: PieceResult[]): Gathered {
     filesChosen: new Set(results.map(({ path }) => path)).size,
     unconfirmed: results.flatMap(({ unconfirmed }) => unconfirmed),
     anyRead: results.some((result) => result.unread === null),
+    costToFinishCents: costToFinish(plan, outcomes),
   };
 }
 
@@ -86,6 +90,15 @@ export function buildResult({
       model: plan.usesModel ? model : null,
       usage,
     },
-    details: { issues, unconfirmed, newPatterns: [], principleViolations: [], edits: plan.edits, notes, files },
+    details: {
+      issues,
+      unconfirmed,
+      newPatterns: [],
+      principleViolations: [],
+      edits: plan.edits,
+      notes,
+      costToFinishCents: gathered.costToFinishCents,
+      files,
+    },
   };
 }
