@@ -1,7 +1,11 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { authorizationFor } from '../../shared/adapters/git-remote/authorization.ts';
 import { parseAllowList } from '../../shared/deployment/allow-list.ts';
 import { createBranch } from '../support/repository.ts';
+import { until } from '../support/until.ts';
 import { serve } from './support.ts';
 
 const TOKEN = 'dummy-token';
@@ -87,4 +91,17 @@ test('stops at the download limit', async () => {
 test('gives up on a server that never finishes', async () => {
   const { fetch } = await serve(repository, { intercept: answer('GET', (response) => response.write('00') || true) });
   await expect(fetch({}, { limits: { milliseconds: 50 } })).rejects.toMatchObject({ code: 'remote_timeout' });
+});
+
+test.each(['feature', 'missing'])('removes its folder after fetching %s', async (head) => {
+  const list = () => readdirSync(tmpdir()).filter((name) => name.startsWith('winnow-fetch-'));
+  const earlier = list();
+  let made = [];
+  const intercept = () => {
+    made = list().filter((name) => !earlier.includes(name));
+  };
+  await Promise.allSettled([(await serve(repository, { intercept })).fetch({ head })]);
+  expect(made).not.toEqual([]);
+  // Tests that run beside this one may have folders there too, for a while.
+  await until(() => !made.some((name) => existsSync(join(tmpdir(), name))));
 });

@@ -19,7 +19,6 @@ async function expectMergeBaseOfGit(repository, config) {
 describe.each([
   ["git's defaults", {}],
   ['filters', WITH_FILTERS],
-  ['the tree filter forbidden', { ...WITH_FILTERS, 'uploadpackfilter.tree.allow': 'false' }],
 ])('from a server with %s', (_, config) => {
   test('deepens to a distant merge base, and reads the log', async () => {
     const repository = createRepository({ a: 'a\n' });
@@ -43,6 +42,11 @@ describe.each([
     merge(repository, 'main', 'side');
     await expectMergeBaseOfGit(repository, config);
   });
+});
+
+test('fetches whole commits from a server that forbids the tree filter', async () => {
+  const config = { ...WITH_FILTERS, 'uploadpackfilter.tree.allow': 'false' };
+  await expectMergeBaseOfGit(createBranch({ a: 'a\n' }, { a: 'b\n' }), config);
 });
 
 test('takes the newer merge base after a criss-cross merge', async () => {

@@ -21,7 +21,7 @@ export async function serve({ dir }, serverOptions = {}) {
 }
 
 export function gitDiff({ dir }, range = 'main...feature') {
-  return execFileSync('git', ['diff', '-M', '--full-index', range], { cwd: dir, env: process.env, maxBuffer: 2 ** 28 });
+  return execFileSync('git', ['diff', '-M', '--full-index', range], { cwd: dir, env: process.env, stdio: 'pipe' });
 }
 
 /** Adds commits to a branch in one process. Each edits a file named after the branch. */

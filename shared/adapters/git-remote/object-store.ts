@@ -1,5 +1,4 @@
-import fs from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { promises as files, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CommitObject, indexPack, readCommit, readObject } from 'isomorphic-git';
 import { asBuffer } from '../../diff/decode.ts';
@@ -12,6 +11,16 @@ export interface Commit extends CommitObject {
 
 /** isomorphic-git's cache keeps every object that it has inflated, so it is dropped after this many bytes. */
 const MAX_CACHED_BYTES = 96 * 2 ** 20;
+
+/** isomorphic-git makes three file calls for every object, and waiting for the thread pool costs more than they do. */
+const fs = {
+  promises: {
+    ...files,
+    stat: async (path: string) => statSync(path),
+    readdir: async (path: string) => readdirSync(path),
+    readFile: async (path: string) => readFileSync(path),
+  },
+};
 
 /** The fetched objects, as packs in a folder. */
 export class ObjectStore {
@@ -29,8 +38,8 @@ export class ObjectStore {
   async addPack(bytes: AsyncIterable<Uint8Array>): Promise<void> {
     // Packs are searched by name. With the oldest first, deltas that reach into other packs cannot form a loop.
     const filepath = `objects/pack/pack-${String(this.packs++).padStart(3, '0')}.pack`;
-    await mkdir(join(this.gitdir, 'objects/pack'), { recursive: true });
-    await writeFile(join(this.gitdir, filepath), bytes);
+    await files.mkdir(join(this.gitdir, 'objects/pack'), { recursive: true });
+    await files.writeFile(join(this.gitdir, filepath), bytes);
     const onProgress = (): void => this.allowance.checkTime();
     const { oids } = await this.sound(indexPack({ ...this.location(), dir: this.gitdir, filepath, onProgress }));
     for (const id of oids) this.ids.add(id);

@@ -74,7 +74,7 @@ async function readTree(store: ObjectStore, id: string | undefined, folder: stri
     const end = bytes.indexOf(0, at);
     const [, octal, name] = /^([0-7]{5,7}) ([^/]+)$/.exec(bytes.toString('latin1', at, end)) ?? [];
     at = end + 1 + ID_BYTES;
-    if (!octal || !name || at > bytes.length) throw damagedObjects();
+    if (!octal || !name || name === '.' || name === '..' || at > bytes.length) throw damagedObjects();
     const mode = canonicalMode(Number.parseInt(octal, 8));
     const path = folder + name + (mode === MODE.tree ? '/' : '');
     // A second entry of one name could hide the first from review.
