@@ -1,0 +1,32 @@
+// One deployment serves every suite, because the last of them judges all the calls that the others caused.
+import { afterAll, afterEach, beforeAll, describe, expect } from '@jest/globals';
+import { scripted } from '../support/scripted-model.ts';
+import { closeCloud, openCloud } from './rig/cloud.ts';
+import { apiSuite } from './suites/api.ts';
+import { historySuite } from './suites/history.ts';
+import { noticeSuite } from './suites/notices.ts';
+import { permissionSuite } from './suites/permissions.ts';
+import { sizeSuite } from './suites/sizes.ts';
+import { sourceSuite } from './suites/sources.ts';
+import { workflowSuite } from './suites/workflow.ts';
+
+const cloud = {};
+
+// With one slot, a second review has to wait.
+beforeAll(async () => void Object.assign(cloud, await openCloud({ slots: 1 })));
+afterAll(closeCloud);
+
+afterEach(() => {
+  if (!cloud.model) return;
+  cloud.model.answer = scripted();
+  expect(cloud.rigFaults()).toEqual([]);
+  expect(cloud.model.rejected.splice(0)).toEqual([]);
+});
+
+describe('the workflow, on moto and on the interpreter', () => workflowSuite(cloud));
+describe('sources', () => sourceSuite(cloud));
+describe('notices', () => noticeSuite(cloud));
+describe('the API', () => apiSuite(cloud));
+describe("an execution's history", () => historySuite(cloud));
+describe('sizes and counts', () => sizeSuite(cloud));
+describe('permissions', () => permissionSuite(cloud));

@@ -1,0 +1,82 @@
+import { expect, test } from '@jest/globals';
+import { openCheckoutSnapshot } from '../../../clients/checkout/checkout-snapshot.ts';
+import { collectChange } from '../../../clients/checkout/collect-change.ts';
+import { parsePatch } from '../../../shared/diff/parse-patch.ts';
+import { buildArchive } from '../../../shared/snapshot/archive-builder.ts';
+import { githubToken } from '../../secrets/fakes.ts';
+import { createBranch } from '../../support/repository.ts';
+import { scripted } from '../../support/scripted-model.ts';
+import { freshRepo, requestAdding } from './requests.ts';
+
+const BASE = { 'src/cart.ts': 'total();\n', 'src/tax.ts': 'export const RATE = 0.19;\n' };
+const HEAD = { 'src/cart.ts': 'total();\nBUG();\n' };
+
+/** Has the reviewer read a file that the change leaves alone. Gives what the tool showed. */
+function readUnchangedFile(model) {
+  const shown = [];
+  model.answer = scripted({
+    confirm({ turn, toolResults }) {
+      shown.push(...toolResults.map(({ text }) => text));
+      return turn === 1 ? { toolCalls: [{ name: 'read', input: { path: 'src/tax.ts' } }] } : undefined;
+    },
+  });
+  return shown;
+}
+
+const FOUND = { error: null, state: 'changes_requested', result: { issues: [{ path: 'src/cart.ts', startLine: 2 }] } };
+
+export function sourceSuite(cloud) {
+  test('a presigned upload brings a patch and a snapshot, which a tool reads', async () => {
+    const { client, model, ended } = cloud;
+    const change = await collectChange({ dir: createBranch(BASE, HEAD).dir, mode: 'branch' });
+    const archive = await buildArchive(openCheckoutSnapshot(change.snapshot), await parsePatch(change.patch));
+    const repo = freshRepo();
+    const snapshot = { id: await client.upload(repo, archive), format: 'archive' };
+    const source = { kind: 'upload', patch: await client.upload(repo, change.patch), snapshot };
+    const shown = readUnchangedFile(model);
+
+    expect(await ended(await client.submit({ repo, source }))).toMatchObject(FOUND);
+    expect(shown).toEqual([expect.stringContaining('1|export const RATE = 0.19;')]);
+  });
+
+  test('a private git remote is fetched with its token, and reviewed from the merge base', async () => {
+    const { client, model, ended, remote } = cloud;
+    remote.commit(BASE);
+    remote.git('checkout', '-q', '-b', 'feature');
+    const headCommit = remote.commit(HEAD);
+    remote.git('checkout', '-q', 'main');
+    remote.commit({ 'src/later.ts': 'later();\n' });
+    const shown = readUnchangedFile(model);
+
+    const source = { kind: 'git', remote: remote.url, base: 'main', head: 'feature' };
+    const review = await ended(await client.submit({ source }));
+    expect(review).toMatchObject({ ...FOUND, headCommit });
+    expect(review.result.files.map(({ path }) => path)).toEqual(['src/cart.ts']);
+    expect(shown).toEqual([expect.stringContaining('1|export const RATE = 0.19;')]);
+  });
+
+  test('a remote outside the allow-list is refused', async () => {
+    const source = { kind: 'git', remote: cloud.remote.url.replace('/acme/', '/other/'), base: 'main', head: 'x' };
+    await expect(cloud.client.submit({ source })).rejects.toMatchObject({ code: 'address_not_allowed' });
+  });
+
+  test('the bundles hold what is loaded only for settings, secrets and legacy text', async () => {
+    const { client, ended, model, functions } = cloud;
+    const config = 'ignore: ["skipped/**"]';
+    const files = {
+      'a.ts': `connect('${githubToken}');`,
+      'skipped/b.ts': 'BUG',
+      'c.txt': 'Le café où André déjeune à côté',
+    };
+    const { repo, source } = requestAdding(files);
+    const patch = await client.upload(repo, Buffer.from(source.patch, 'latin1'));
+    const calls = model.calls.length;
+
+    const { result } = await ended(await client.submit({ repo, config, source: { kind: 'upload', patch } }));
+    expect(result.issues).toMatchObject([{ path: 'a.ts', source: 'check' }]);
+    expect(result.files.find(({ path }) => path === 'skipped/b.ts').disposition).toBe('generated');
+    const prompts = model.calls.slice(calls).map(({ text }) => text);
+    expect(prompts.join()).toContain('Le café où André');
+    expect([...prompts, ...Object.values(functions).flatMap(({ log }) => log)].join('')).not.toContain(githubToken);
+  });
+}
