@@ -78,5 +78,5 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     indexes: { recent: ['cached-by#*'] },
     bucket: { delete: EVERY_FOLDER },
   },
-  notify: { ...SMALL, table: { get: [REVIEW], query: [REVIEW] } },
+  notify: { ...SMALL, table: { get: [REVIEW] } },
 };
