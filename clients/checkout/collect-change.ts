@@ -102,7 +102,13 @@ async function compareUncommitted(
     );
   }
   const status = await readWorkingStatus(repository, mode !== 'staged');
-  if (mode !== 'auto') return compareWorking(repository, since ? await statusSince(status, since) : status, mode);
+  if (mode !== 'auto') {
+    const from = since ? await statusSince(status, since) : status;
+    const comparison = await compareWorking(repository, from, mode);
+    return from === status
+      ? comparison
+      : { ...comparison, label: `${comparison.label} and commits since ${from.commit?.slice(0, 8)}` };
+  }
   const comparison = await compareWorking(
     repository,
     status,

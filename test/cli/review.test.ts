@@ -47,13 +47,36 @@ test('a review goes from an issue, through a fix, to a decision and deletion', a
 
   repository.git('checkout', '-q', 'feature');
   const second = await json(`review resubmit ${id}`);
-  expect(second).toMatchObject({ status: 3, iteration: 2, origin: { mode: 'branch' } });
+  expect(second).toMatchObject({ status: 3, iteration: 2 });
   expect(second.result).toMatchObject({ openIssues: 0, usage: { capCents: 25 } });
 
   expect(await json(`review approve ${id} --reason fine`)).toMatchObject({ status: 0, state: 'approved' });
   expect(await json(`review status ${id}`)).toMatchObject({ status: 0, iterations: [{}, {}] });
   expect(await json(`review delete ${id}`)).toMatchObject({ status: 0, id, deleted: true });
   expect((await run(`review status ${id}`)).status).toBe(2);
+});
+
+test.each([
+  ['staged, then committed', ['add', '.'], (repository) => repository.commit()],
+  ['unstaged, then staged', ['status'], (repository) => repository.git('add', '.')],
+  ['unstaged, then committed', ['status'], (repository) => repository.commit()],
+])('an issue in work that was %s is still there on resubmission', async (_, before, after) => {
+  const repository = createRepository({ 'a.py': 'x = 1\n', 'gone.py': 'y = 1\n' });
+  repository.write({ 'a.py': CONFLICT, 'b.py': CONFLICT, 'gone.py': null });
+  repository.git(...before);
+  const { json } = winnowIn(repository.dir);
+  const { id } = await json('review');
+
+  after(repository);
+  repository.write({ 'b.py': 'x = 2\n' });
+  repository.git(...before);
+
+  const { status, result } = await json(`review resubmit ${id}`);
+  expect([status, result.issues.map(({ path }) => path), pathsOf(result)]).toEqual([
+    1,
+    ['a.py'],
+    ['a.py', 'b.py', 'gone.py'],
+  ]);
 });
 
 test('a patch is reviewed outside a repository, and resubmitted from the store or from a new patch', async () => {

@@ -1,7 +1,7 @@
 import type { Origin } from '../../../shared/api/requests.ts';
 import type { Review } from '../../../shared/api/responses.ts';
 import { WinnowError } from '../../../shared/errors.ts';
-import { collectChange } from '../../checkout/collect-change.ts';
+import { type Change, collectChange } from '../../checkout/collect-change.ts';
 import { currentBranch } from '../../checkout/git.ts';
 import { type LocalChange, patchChange, reportEmpty, uploadChange } from '../change.ts';
 import { withClient } from '../connect.ts';
@@ -48,11 +48,16 @@ async function collectAgain(review: Review, flags: ResubmitFlags, isRemote: bool
   }
   const origin = { ...review.origin, dir: found.dir };
   await refuseOtherBranch(review, origin);
-  let change = await collectChange(origin);
-  // Changes that were staged last time may have been committed since.
-  if (change.patch.length === 0) change = await collectChange({ ...origin, mode: 'auto' });
+  const change = await collectSince(origin, review.baseCommit ?? undefined);
   // Uploads belong to a repository, and the checkout's remote may not be what the review was filed under.
   return { ...change, repo: review.repo };
+}
+
+/** What was reviewed may have been staged or committed since. It must stay in the change, or its issues would vanish. */
+async function collectSince(origin: Origin, since: string | undefined): Promise<Change> {
+  if (origin.mode === 'branch') return collectChange(origin);
+  const staged = origin.mode === 'staged' ? await collectChange({ ...origin, since }) : undefined;
+  return staged?.patch.length ? staged : collectChange({ ...origin, mode: 'uncommitted', since });
 }
 
 /** A head other than the review's branch could be anything in the checkout, such as a stash. */
