@@ -1,5 +1,5 @@
-import type { Disposition, FileEntry } from '../review/result.ts';
-import { count } from './wording.ts';
+import { type Disposition, type FileEntry, linesChanged } from '../review/result.ts';
+import { count, grouped } from './wording.ts';
 
 export interface SkippedGroup {
   disposition: Disposition;
@@ -21,12 +21,10 @@ function readFiles(files: FileEntry[]): FileEntry[] {
 export function describeRead(files: FileEntry[]): string {
   const read = readFiles(files);
   const folded = read.filter(({ disposition }) => disposition === 'folded').length;
-  const lines = (entries: FileEntry[]): number =>
-    entries.reduce((sum, file) => sum + file.additions + file.deletions, 0);
   const share = (part: number, whole: number, noun: string): string =>
-    part === whole ? count(whole, noun) : `${part.toLocaleString('en-US')} of ${count(whole, noun)}`;
-  const through = folded > 0 ? ` (${folded.toLocaleString('en-US')} through repeated edits)` : '';
-  return `${share(read.length, files.length, 'file')}${through}, ${share(lines(read), lines(files), 'changed line')}`;
+    part === whole ? count(whole, noun) : `${grouped(part)} of ${count(whole, noun)}`;
+  const through = folded > 0 ? ` (${grouped(folded)} through repeated edits)` : '';
+  return `${share(read.length, files.length, 'file')}${through}, ${share(linesChanged(read), linesChanged(files), 'changed line')}`;
 }
 
 export function groupSkipped(files: FileEntry[], pathsShown: number): SkippedGroup[] {
@@ -48,7 +46,7 @@ export function groupSkipped(files: FileEntry[], pathsShown: number): SkippedGro
 }
 
 export function listPaths({ paths, more }: SkippedGroup, show: (path: string) => string): string {
-  return paths.map(show).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en-US')} more` : '');
+  return paths.map(show).join(', ') + (more > 0 ? ` and ${grouped(more)} more` : '');
 }
 
 export const PLAN_COLUMNS = ['Class', 'Lines', 'File'];

@@ -1,5 +1,6 @@
 import type { Review } from '../api/responses.ts';
 import { verdictOf } from './verdict.ts';
+import { dollars } from './wording.ts';
 
 export interface Step {
   advice: string;
@@ -18,7 +19,10 @@ export function nextSteps(review: Review): Step[] {
     case 'failed':
       return [{ advice: 'Run it again', command: command('resubmit') }];
     case 'changes_requested':
-      return [{ advice: howToFix(review), command: command('resubmit', review.origin ? '' : '--patch FILE') }];
+      return [
+        { advice: howToFix(review), command: command('resubmit', review.origin ? '' : '--patch FILE') },
+        ...(review.result?.costToFinishCents ? finishReading(review, command) : []),
+      ];
     case 'needs_discussion':
       return [
         ...finishReading(review, command),
@@ -50,8 +54,11 @@ function finishReading({ result }: Review, command: (name: string, flags?: strin
     ];
   }
   if (isCause(/\bcap\b/)) {
-    const doubled = (Math.ceil(result.usage.capCents * 2) / 100).toFixed(2);
-    return [{ advice: 'Read on with a higher cap', command: command('resubmit', `--max-cost ${doubled}`) }];
+    const { costToFinishCents: rest, usage } = result;
+    // Reservations need room above the likely cost, and so does checking what the model suspects.
+    const cap = (Math.ceil(Math.max(usage.capCents * 2, (rest ?? 0) * 1.5 + 20)) / 100).toFixed(2);
+    const advice = rest ? `Read only the rest, for about ${dollars(rest)}` : 'Read on with a higher cap';
+    return [{ advice, command: command('resubmit', `--max-cost ${cap}`) }];
   }
   if (isCause(/checks only/)) {
     return [{ advice: 'Have a model read it', command: command('resubmit', '--no-rules-only') }];

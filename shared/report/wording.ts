@@ -1,9 +1,14 @@
 import type { Iteration, Progress, Quote, ReviewSummary } from '../api/responses.ts';
 import type { ExcerptLine, Finding, Fix } from '../review/issue.ts';
-import type { RepeatedEdit, Usage } from '../review/result.ts';
+import type { Usage } from '../review/result.ts';
+
+/** Quicker than toLocaleString, whose first call loads locale data. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+}
 
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** Small sums keep more decimals, so that a real bill never reads as nothing. */
@@ -67,7 +72,7 @@ export function describeBill(usage: Usage, model: string | null): string[] {
   const calls = count(usage.calls, 'call') + (model ? ` to ${model}` : '');
   return [
     joinFacts(`${dollars(usage.costCents)} of a ${dollars(usage.capCents)} cap`, calls, time),
-    `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`,
+    `${count(usage.inputTokens, 'token')} in, ${grouped(usage.outputTokens)} out`,
   ];
 }
 
@@ -78,11 +83,6 @@ export function describeEstimate({ estimate, capCents, model }: Quote): string {
     `${count(estimate.calls, 'call')} to ${model}`,
     `${count(estimate.inputTokens, 'token')} in`,
   );
-}
-
-export function describeEdit({ before, after, count: times, files, shown, leftovers }: RepeatedEdit): string {
-  const left = leftovers.length > 0 ? `, ${leftovers.length} left unchanged` : '';
-  return `"${before}" to "${after}": ${count(times, 'time')} in ${count(files, 'file')}, ${shown} read${left}`;
 }
 
 const STAGES: Record<Progress['stage'], string> = {
@@ -96,7 +96,7 @@ export function describeProgress({ stage, filesDone, filesTotal, costCents, capC
   if (filesTotal === 0) return STAGES[stage];
   return joinFacts(
     STAGES[stage],
-    `${filesDone.toLocaleString('en-US')} of ${count(filesTotal, 'file')}`,
+    `${grouped(filesDone)} of ${count(filesTotal, 'file')}`,
     `${dollars(costCents)} of ${dollars(capCents)}`,
   );
 }

@@ -15,7 +15,9 @@ test("the demo runs on checks alone, whatever the user's git settings", async ()
   expect(issues.map(({ source, path }) => `${source} ${path}`).sort()).toEqual([
     'check README.md',
     'check src/release.js',
+    'check src/reports/taxes/harbour.js',
   ]);
+  expect(demo.result.edits).toContainEqual(expect.objectContaining({ files: 379, variants: [expect.anything()] }));
   expect(Object.fromEntries(files.map(({ path, disposition }) => [path, disposition]))).toMatchObject({
     'package-lock.json': 'generated',
     'assets/coupon.gif': 'opaque',

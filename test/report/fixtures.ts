@@ -79,6 +79,7 @@ export const review = (result = {}, fields = {}) => ({
     files: [file('src/cart.js'), file('package-lock.json', 'generated', 'lock file')],
     filesCursor: null,
     issuesCursor: null,
+    costToFinishCents: null,
     ...result,
   },
   ...fields,
@@ -115,7 +116,17 @@ export function everyDocument(reporter, text) {
   const found = issue({ path: text, title: text, body: text, symbol: text, excerpt, fix });
   const issues = [found, { ...found, status: 'fixed' }];
   const files = [file(text), file(text, 'unreviewed', text)];
-  const edits = [{ before: text, after: text, count: 3, files: 3, shown: 1, leftovers: [] }];
+  const edits = [
+    {
+      before: text,
+      after: text,
+      count: 3,
+      files: 3,
+      shown: 1,
+      leftovers: [{ path: text, line: 1 }],
+      variants: [{ before: text, after: text, places: [{ path: text, line: 1 }] }],
+    },
+  ];
   const unconfirmed = [{ severity: 'high', path: text, line: 1, title: text, reason: text }];
   const whole = review(
     { summary: text, model: text, notes: [text], issues, files, edits, unconfirmed },

@@ -15,7 +15,7 @@ import { createSampleRepository } from './sample-repository.ts';
 /** Reviews a sample change as any other is reviewed. The repository is kept, for the user to fix and resubmit. */
 export async function demo({ format }: GlobalFlags): Promise<number> {
   const dir = createSampleRepository();
-  printRemark(`Made a small shop with a flawed change in ${dir}`);
+  printRemark(`Made a small shop with a flawed change and a codemod in ${dir}`);
   const change = await collectChange({ dir, mode: 'uncommitted' });
 
   return withClient(async (client) => {
@@ -23,7 +23,7 @@ export async function demo({ format }: GlobalFlags): Promise<number> {
       ...(await uploadChange(client, change)),
       repo: change.repo,
       branch: change.branch ?? undefined,
-      description: 'Add coupons to the checkout.',
+      description: 'Add coupons to the checkout, and move the reports to the new logger.',
     };
     const submission = { label: change.label, send: () => client.submit(body) };
     const { review, status } = await runReview(client, submission, { format, wait: true, failOn: 'never' });

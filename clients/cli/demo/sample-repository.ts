@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { messageOf, WinnowError } from '../../../shared/errors.ts';
+import { codemodAfter, codemodBefore } from './sample-codemod.ts';
 import { type Files, filesAfter, filesBefore } from './sample-files.ts';
 
 /** Makes a repository in a temporary folder, with one commit and a flawed change on top, and returns its path. */
@@ -14,11 +15,11 @@ export function createSampleRepository(): string {
   try {
     git('init', '--quiet', '--template=');
     git('symbolic-ref', 'HEAD', 'refs/heads/main');
-    write(dir, filesBefore());
+    write(dir, { ...filesBefore(), ...codemodBefore() });
     git('add', '.');
     git('-c', 'user.name=Winnow demo', '-c', 'user.email=demo@example.com', 'commit', '--quiet', '-m', 'Open the shop');
     git('checkout', '--quiet', '-b', 'coupons');
-    write(dir, filesAfter());
+    write(dir, { ...filesAfter(), ...codemodAfter() });
     git('add', '.');
     return dir;
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Iteration, Quote, Result, Review, ReviewPage } from '../../api/responses.ts';
 import type { Issue } from '../../review/issue.ts';
-import type { FileEntry, RepeatedEdit } from '../../review/result.ts';
+import type { FileEntry } from '../../review/result.ts';
 import { describeRead, groupSkipped, listPaths, PLAN_COLUMNS, planOf } from '../coverage.ts';
 import { nextSteps } from '../next-steps.ts';
 import { lines, type Reporter, sections } from '../reporter.ts';
@@ -16,6 +16,7 @@ import {
 import * as wording from '../wording.ts';
 import { code, literal, prose, proseLine, table } from './escape.ts';
 import { renderBrief, renderIssue } from './issue.ts';
+import { renderMigration } from './migration.ts';
 
 const PATHS_SHOWN = 10;
 
@@ -59,24 +60,25 @@ function renderStatus(review: Review, iterations: Iteration[], now: Date): strin
   ]);
 }
 
-function renderAccount({ unconfirmed, notes, files, edits, usage, model }: Result): string {
+function renderAccount(result: Result): string {
+  const { unconfirmed, notes, files, usage, model } = result;
   const suspicions = unconfirmed.map(({ severity, title, reason, path, line }) =>
     renderBrief(severity, `${title} (${reason})`, `${path}:${line}`),
   );
   return sections(
     titled('Suspected, but not confirmed', suspicions),
+    renderMigration(result),
     titled('Coverage and cost', [
-      ...ledger('Read', files, edits, notes),
+      ...ledger('Read', files, notes),
       `- **Billed** ${literal(wording.joinFacts(...wording.describeBill(usage, model)))}`,
     ]),
   );
 }
 
-function ledger(readLabel: string, files: FileEntry[], edits: RepeatedEdit[], notes: string[]): string[] {
+function ledger(readLabel: string, files: FileEntry[], notes: string[]): string[] {
   return [
     ...notes.map((note) => `- **Note** ${proseLine(note)}`),
     `- **${readLabel}** ${describeRead(files)}`,
-    ...edits.map((edit) => `- **Folded** ${literal(wording.describeEdit(edit))}`),
     ...groupSkipped(files, PATHS_SHOWN).map(
       (group) => `- **Skipped** ${literal(group.label)}: ${listPaths(group, code)}`,
     ),
@@ -107,10 +109,8 @@ function renderQuote(quote: Quote): string {
     '## Dry run: no model was called',
     rows.length > 0 && table(PLAN_COLUMNS, rows),
     more,
-    lines(
-      ...ledger('To read', quote.files, quote.edits, quote.notes),
-      `- **Quote** ${literal(wording.describeEstimate(quote))}`,
-    ),
+    renderMigration(quote),
+    lines(...ledger('To read', quote.files, quote.notes), `- **Quote** ${literal(wording.describeEstimate(quote))}`),
   );
 }
 

@@ -1,9 +1,8 @@
-import type { FileEntry, RepeatedEdit } from '../../review/result.ts';
+import type { FileEntry } from '../../review/result.ts';
 import { groupSkipped, listPaths } from '../coverage.ts';
 import type { Step } from '../next-steps.ts';
 import { printableLine } from '../printable.ts';
 import { lines } from '../reporter.ts';
-import { describeEdit } from '../wording.ts';
 import type { Screen } from './screen.ts';
 
 const LABEL_WIDTH = 9;
@@ -17,16 +16,13 @@ export function labelled(screen: Screen, label: string, entries: string[]): stri
 }
 
 /** Accounts for the files that no model read line by line. */
-export function renderSkipped(screen: Screen, files: FileEntry[], edits: RepeatedEdit[]): string {
+export function renderSkipped(screen: Screen, files: FileEntry[]): string {
   const { yellow, dim } = screen.colors;
   const groups = groupSkipped(files, PATHS_SHOWN).map((group) => {
     const label = printableLine(group.label);
     return `${group.disposition === 'unreviewed' ? yellow(label) : label}: ${dim(listPaths(group, printableLine))}`;
   });
-  return lines(
-    labelled(screen, 'Folded', edits.map(describeEdit).map(printableLine)),
-    labelled(screen, 'Skipped', groups),
-  );
+  return labelled(screen, 'Skipped', groups);
 }
 
 export function renderNotes(screen: Screen, notes: string[]): string {

@@ -23,6 +23,7 @@ import {
 } from '../wording.ts';
 import { renderBrief, renderIssue, severityPaint } from './issue.ts';
 import { labelled, renderNotes, renderSkipped, renderSteps } from './ledger.ts';
+import { renderMigration } from './migration.ts';
 import type { Paint, Screen } from './screen.ts';
 
 export function renderReview(screen: Screen, review: Review): string {
@@ -33,6 +34,7 @@ export function renderReview(screen: Screen, review: Review): string {
     ...openIssues(issues).map((issue) => renderIssue(screen, issue)),
     renderClosed(screen, issues),
     result && renderUnconfirmed(screen, result),
+    result && renderMigration(screen, result),
     result && renderLedger(screen, result),
     renderSteps(screen, 'Next', nextSteps(review)),
   );
@@ -89,11 +91,11 @@ function renderUnconfirmed(screen: Screen, { unconfirmed }: Result): string {
   return titled(screen, 'Suspected, but not confirmed', suspicions);
 }
 
-function renderLedger(screen: Screen, { notes, files, edits, usage, model }: Result): string {
+function renderLedger(screen: Screen, { notes, files, usage, model }: Result): string {
   return lines(
     renderNotes(screen, notes),
     labelled(screen, 'Read', [describeRead(files)]),
-    renderSkipped(screen, files, edits),
+    renderSkipped(screen, files),
     labelled(screen, 'Billed', describeBill(usage, model).map(printableLine)),
   );
 }

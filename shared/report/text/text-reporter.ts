@@ -7,6 +7,7 @@ import { groupBySeverity, openIssues } from '../verdict.ts';
 import { describeEstimate, MORE_REVIEWS, NO_REVIEWS, REVIEW_COLUMNS, reviewCells } from '../wording.ts';
 import { renderIssue, severityPaint } from './issue.ts';
 import { labelled, renderNotes, renderSkipped } from './ledger.ts';
+import { renderMigration } from './migration.ts';
 import { renderClosed, renderReview, renderStatus } from './review.ts';
 import type { Screen } from './screen.ts';
 
@@ -54,10 +55,11 @@ function renderQuote(screen: Screen, quote: Quote): string {
   return sections(
     screen.wrap(`${screen.colors.bold('Dry run')}  no model was called`),
     rows.length > 0 && lines(screen.table(PLAN_COLUMNS, rows), more),
+    renderMigration(screen, quote),
     lines(
       renderNotes(screen, quote.notes),
       labelled(screen, 'To read', [describeRead(quote.files)]),
-      renderSkipped(screen, quote.files, quote.edits),
+      renderSkipped(screen, quote.files),
       labelled(screen, 'Quote', [printableLine(describeEstimate(quote))]),
     ),
   );
