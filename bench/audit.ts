@@ -67,14 +67,18 @@ export function audit(entry: Case, files, calls): { faults: string[]; linesSeen:
   const sent = new Map(shown.map(({ path, sign, line, text }) => [`${path}\0${sign}${line}`, text]));
   const changed = linesByGit(entry);
   let linesSeen = 0;
-  for (const { path, additions, deletions } of files.filter(({ disposition }) => disposition === 'reviewed')) {
+  const read = files.filter(({ disposition }) => disposition === 'reviewed' || disposition === 'folded');
+  for (const { path, additions, deletions, foldedLines = 0, formattingLines = 0 } of read) {
     const lines = changed.get(path) ?? [];
     if (lines.length !== additions + deletions) faults.push(`${path}: git shows ${lines.length} changed lines`);
-    for (const line of lines) {
+    const unsent = lines.filter((line) => {
       const [, place, text] = /^(.\d+)\|(.*)$/s.exec(line);
-      if (isSameLine(text, sent.get(`${path}\0${place}`))) linesSeen++;
-      else faults.push(`${path}: never sent ${line.slice(0, 80)}`);
-    }
+      return !isSameLine(text, sent.get(`${path}\0${place}`));
+    });
+    linesSeen += lines.length - unsent.length;
+    const declared = foldedLines + formattingLines;
+    if (unsent.length !== declared)
+      faults.push(`${path}: ${unsent.length} lines were never sent, and ${declared} are declared`);
   }
   return { faults, linesSeen };
 }

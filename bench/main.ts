@@ -1,4 +1,4 @@
-// npm run bench -- --clones DIR [CASE or KIND...]; docs/benchmarks.md has the method.
+// npm run bench -- --clones DIR [--peer PROGRAM] [CASE or KIND...]; docs/benchmarks.md has the method.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startMessagesApi } from '../test/support/messages-api/server.ts';
@@ -6,63 +6,70 @@ import { findsNothing } from '../test/support/scripted-model.ts';
 import { audit } from './audit.ts';
 import { type Case, loadCases } from './cases.ts';
 import { measure } from './measure.ts';
+import { runPeer } from './peer.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     clones: { type: 'string', default: 'clones' },
+    peer: { type: 'string' },
     latency: { type: 'string', default: '0' },
     runs: { type: 'string', default: '1' },
     'max-cost': { type: 'string', default: '1' },
+    'dry-run': { type: 'boolean', default: false },
   },
 });
+const latencyMs = Number(values.latency);
 
 async function runWinnow(entry: Case) {
-  const api = await startMessagesApi({ answer: findsNothing, latencyMs: Number(values.latency) });
-  const flags = ['--repo', entry.dir, '--base', entry.base, '--commit', entry.head, '--max-cost', values['max-cost']];
-  const run = await measure(
-    [process.execPath, resolve('dist/winnow.js'), 'review', ...flags, '--format', 'json'],
-    api.env,
-  );
+  const api = await startMessagesApi({ answer: findsNothing, latencyMs });
+  const change = ['--repo', entry.dir, '--base', entry.base, '--commit', entry.head];
+  const flags = ['--max-cost', values['max-cost'], '--format', 'json', ...(values['dry-run'] ? ['--dry-run'] : [])];
+  const run = await measure([process.execPath, resolve('dist/winnow.js'), 'review', ...change, ...flags], api.env);
   await api.close();
   if (run.status === 2 || api.rejected.length > 0) throw new Error(`${entry.id} failed: ${run.stderr}`);
-  return { ...run, api, result: JSON.parse(run.stdout).result };
+  const printed = JSON.parse(run.stdout);
+  return { ...run, api, result: printed.result ?? printed };
+}
+
+/** The run of median time, with the peak memory of them all. */
+async function repeated(run) {
+  const runs = [];
+  for (let count = 0; count < Number(values.runs); count++) runs.push(await run());
+  const median = runs.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs.length / 2)];
+  return { ...median, megabytes: Math.max(...runs.map(({ megabytes }) => megabytes)) };
 }
 
 const row = (cells: unknown[]): void => console.log(`| ${cells.join(' | ')} |`);
+const costs = ({ api, seconds, megabytes }) => [
+  api.calls.length,
+  api.inputTokens(),
+  api.billedCents().toFixed(1),
+  seconds.toFixed(2),
+  Math.round(megabytes),
+];
+
+const COSTS = ['Calls', 'Input tokens', 'Cents', 'Seconds', 'MB'];
 const COLUMNS = [
   'Case',
   'Files',
   'Unreviewed',
   'Issues',
-  'Lines seen',
-  'Calls',
-  'Input tokens',
-  'Cents',
-  'Seconds',
-  'MB',
+  'Lines sent',
+  ...COSTS,
+  ...(values.peer ? COSTS.map((name) => `Peer: ${name}`) : []),
 ];
 
 const cases = loadCases(values.clones, positionals);
 row(COLUMNS);
 row(COLUMNS.map(() => '---'));
 for (const entry of cases) {
-  const runs = [];
-  for (let count = 0; count < Number(values.runs); count++) runs.push(await runWinnow(entry));
-  const { api, result, seconds } = runs.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs.length / 2)];
-  const { faults, linesSeen } = audit(entry, result.files, api.calls);
-  row([
-    entry.id,
-    result.files.length,
-    result.files.filter(({ disposition }) => disposition === 'unreviewed').length,
-    result.issues.length,
-    linesSeen,
-    api.calls.length,
-    api.inputTokens(),
-    api.billedCents().toFixed(1),
-    seconds.toFixed(2),
-    Math.round(Math.max(...runs.map(({ megabytes }) => megabytes))),
-  ]);
+  const ours = await repeated(() => runWinnow(entry));
+  const peer = values.peer && (await repeated(() => runPeer(values.peer, entry, latencyMs)));
+  const { files, issues = [] } = ours.result;
+  const { faults, linesSeen } = values['dry-run'] ? { faults: [], linesSeen: 0 } : audit(entry, files, ours.api.calls);
+  const unreviewed = files.filter(({ disposition }) => disposition === 'unreviewed').length;
+  row([entry.id, files.length, unreviewed, issues.length, linesSeen, ...costs(ours), ...(peer ? costs(peer) : [])]);
   for (const fault of faults.slice(0, 5)) console.error(`${entry.id}: ${fault}`);
   if (faults.length > 0) process.exitCode = 1;
 }

@@ -29,7 +29,10 @@ export async function startMessagesApi(options: MessagesApiOptions) {
     const raw = await request.toArray().then(Buffer.concat, () => undefined);
     if (!raw) return;
     try {
-      await answer(acceptRequest(request, raw, { apiKey, structuredOutput }), response);
+      await answer(
+        options.lenient ? JSON.parse(raw.toString()) : acceptRequest(request, raw, { apiKey, structuredOutput }),
+        response,
+      );
     } catch (error) {
       if (error instanceof Rejection) api.rejected.push({ status: error.status, message: error.message });
       else scriptErrors.push(error);

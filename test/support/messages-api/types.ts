@@ -65,4 +65,6 @@ export interface MessagesApiOptions {
   bytesPerToken?: number;
   /** False rejects `output_config`, as some providers do. */
   structuredOutput?: boolean;
+  /** Rejects nothing, so that a client written for an older API can be measured too. */
+  lenient?: boolean;
 }
