@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import { bundleOptions } from './bundle-options.mjs';
 import { trimDependencies } from './trim-dependencies.mjs';
 import { writeChunks } from './write-chunks.mjs';
+import { writeGrammars } from './write-grammars.mjs';
 
 const outdir = process.argv[2] ?? 'dist';
 const product = {
@@ -21,6 +22,7 @@ const [command] = await Promise.all([
   build({ ...bundleOptions, entryPoints: { winnow: 'scripts/launcher.mjs' }, outdir, banner: {} }),
   // The worker awaits at its top level, which only a real module can.
   build({ ...product, entryPoints: ['local/worker.ts'], outdir, chunkNames: 'worker-chunks/[name]-[hash]' }),
+  writeGrammars(outdir),
 ]);
 await writeChunks(command.outputFiles);
 chmodSync(`${outdir}/winnow.js`, 0o755);

@@ -1,0 +1,24 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+
+const GRAMMARS = ['c', 'c_sharp', 'cpp', 'css', 'go', 'java', 'php', 'python', 'ruby', 'rust'];
+const MODULES = [
+  'web-tree-sitter/web-tree-sitter.wasm',
+  ...GRAMMARS.map((name) => `@repomix/tree-sitter-wasms/out/tree-sitter-${name}.wasm`),
+];
+
+/** Puts the parsers where shared/syntax/tree-sitter/wasm-files.ts looks. Compressed, they are a tenth of the size. */
+export async function writeGrammars(outdir) {
+  const folder = join(outdir, 'grammars');
+  await mkdir(folder, { recursive: true });
+  const { resolve } = createRequire(import.meta.url);
+  await Promise.all(
+    MODULES.map(async (module) => {
+      const compressed = await promisify(gzip)(await readFile(resolve(module)));
+      await writeFile(join(folder, `${basename(module)}.gz`), compressed);
+    }),
+  );
+}

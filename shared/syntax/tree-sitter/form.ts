@@ -1,0 +1,29 @@
+import type { Syntax } from '../language.ts';
+import { directivesOf, proseOf } from './comments.ts';
+import type { Grammar } from './grammar.ts';
+import { print } from './print.ts';
+import { countBefore, type Token, type Tree } from './tree.ts';
+
+/** Rewrites `tree` by the grammar's rules, and prints what is left. */
+export function formOf(tree: Tree, grammar: Grammar): Pick<Syntax, 'code' | 'comments'> {
+  const marks = [...(grammar.marks?.(tree) ?? []), ...(grammar.directiveBlocks?.(tree) ?? [])];
+  const directives = directivesOf(tree, grammar);
+  grammar.prepare?.(tree);
+  for (const node of tree.nodes.toReversed()) {
+    if (Object.hasOwn(grammar.rules, node.type)) grammar.rules[node.type]?.(node, tree);
+  }
+
+  // Places are counted in words, since formatters move comments past commas and brackets.
+  const words: Token[] = [];
+  const printed = print(tree.nodes[0], (token) => {
+    if (token.type !== token.text || /\w/.test(token.text)) words.push(token);
+  });
+  words.sort((a, b) => a.start - b.start);
+  const placeOf = (position: number): number => countBefore(words, position);
+
+  const meaningful = [
+    ...marks.map(({ at, text }) => [placeOf(at), text]),
+    ...directives.map(({ text, reach }) => [...reach.map(placeOf), text]),
+  ];
+  return { code: printed + JSON.stringify(meaningful), comments: proseOf(tree, placeOf) };
+}

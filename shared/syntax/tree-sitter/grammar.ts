@@ -1,0 +1,29 @@
+import type { Mark, Node, Token, Tree } from './tree.ts';
+
+/** Rewrites a node to its canonical spelling. Its children have been rewritten, and its parent has not. */
+export type Rule = (node: Node, tree: Tree) => void;
+
+/** What one language's formatters may change, and what they may not. */
+export interface Grammar {
+  /** Names the file tree-sitter-NAME.wasm. */
+  name: string;
+  reportsErrors: boolean;
+  /** The node types at which a file may be split. */
+  definitions: ReadonlySet<string>;
+  /** Node types that stand before a definition as its siblings, and belong to it. */
+  decorators?: ReadonlySet<string>;
+  /** Node types that are kept as one token, whitespace and all. */
+  verbatim: ReadonlySet<string>;
+  /** Rewrites what may stand in a node of any type. Runs before the rules. */
+  prepare?(tree: Tree): void;
+  /** By node type. */
+  rules: Record<string, Rule>;
+  /** Layout that carries meaning which the tree does not show. Sees the tree before any rule. */
+  marks?(tree: Tree): Mark[];
+  /** Whether tools obey a comment, beyond those that they obey in every language. */
+  isDirective?(comment: Token, tree: Tree): boolean;
+  /** Comments that tools obey as a block, each with the text that counts. */
+  directiveBlocks?(tree: Tree): Mark[];
+  /** Takes the form from this, and only the boundaries from tree-sitter, whose errors then do not matter. */
+  lex?(source: string): Tree | { errorLine: number };
+}
