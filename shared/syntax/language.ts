@@ -15,4 +15,6 @@ export interface Language {
    * @param path Chooses the dialect, such as JSX.
    */
   parse(text: string, path: string): Promise<Syntax | { errorLine: number } | 'gave up'>;
+  /** For a language that can tell this faster than `parse` builds a form. */
+  validate?(text: string, path: string): Promise<'valid' | { errorLine: number } | 'gave up'>;
 }

@@ -2,24 +2,42 @@ import { type DiffLine, type FileDiff, numberLines } from '../diff/file-diff.ts'
 import { bySeverity, type Finding } from '../review/issue.ts';
 import type { AddedSecret } from '../secrets/mask-hunks.ts';
 import type { CompiledRule } from '../settings/watch-rules.ts';
+import type { NewHost } from './lock-hosts.ts';
 import { isDocumentation, isExample, isTest } from './paths.ts';
+import type { Answers } from './syntax/examine-file.ts';
 
 const MAX_FINDINGS_PER_CHECK = 3;
 const MAX_TITLE_CHARS = 100;
 
-type Hit = Pick<Finding, 'severity' | 'category' | 'startLine' | 'endLine' | 'title' | 'body'>;
+export type Hit = Pick<Finding, 'severity' | 'category' | 'startLine' | 'endLine' | 'title' | 'body'>;
 
-/** The findings that need no model. None quotes the file, so none can hold a secret. */
-export function checkFile(file: FileDiff, secrets: AddedSecret[], rules: CompiledRule[]): Finding[] {
-  if (file.additions === 0) return [];
+/** What the secrets check and each watch rule find. These hold only for lines that are not merely reformatted. */
+export function scanLines(file: FileDiff, secrets: AddedSecret[], rules: CompiledRule[]): Hit[][] {
+  const watching = rules.filter((rule) => rule.watches(file.path));
+  const lines = watching.length > 0 ? headLines(file) : [];
+  return [checkSecrets(file.path, secrets), ...watching.map((rule) => checkRule(rule, lines))];
+}
+
+export function linesOfHit({ startLine, endLine }: Hit): number[] {
+  return Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index);
+}
+
+/** The findings that need no model. None quotes more of the file than a host's name, so none can hold a secret. */
+export function checkFile(file: FileDiff, scanned: Hit[][], syntax: Answers, newHosts: NewHost[]): Finding[] {
   const { path } = file;
-  const lines = file.hunks.flatMap(numberLines).filter(({ kind }) => kind !== 'removed');
+  const isNew = (hit: Hit): boolean => linesOfHit(hit).some((line) => !syntax.reformattedLines?.has(line));
+  const mayConflict = file.hunks.some(({ lines }) => lines.some((line) => line[1] === '<' || line[1] === '>'));
+  const conflicts = mayConflict ? checkConflictMarkers(path, headLines(file)) : [];
   const checks = [
-    checkSecrets(path, secrets),
-    checkConflictMarkers(path, lines),
-    ...rules.filter((rule) => rule.watches(path)).map((rule) => checkRule(rule, lines)),
+    ...scanned.map((hits) => hits.filter(isNew)),
+    conflicts.length > 0 || syntax.errorLine === undefined ? conflicts : [describeSyntaxError(file, syntax.errorLine)],
+    newHosts.map((host) => describeNewHost(path, host)),
   ];
   return checks.flatMap(keepFew).map((hit) => ({ ...hit, source: 'check', path, side: 'new', fix: null }));
+}
+
+function headLines({ hunks }: FileDiff): DiffLine[] {
+  return hunks.flatMap(numberLines).filter(({ kind }) => kind !== 'removed');
 }
 
 function keepFew(hits: Hit[]): Hit[] {
@@ -83,4 +101,37 @@ function checkRule({ pattern, severity, message, matches }: CompiledRule, lines:
   return lines
     .filter(({ kind, text }) => kind === 'added' && matches(text))
     .map(({ newLine }) => ({ severity, category: 'rule', startLine: newLine, endLine: newLine, title, body }));
+}
+
+/** A parser may stop far below the mistake, so the finding stands on the nearest line that the diff shows. */
+function describeSyntaxError(file: FileDiff, errorLine: number): Hit {
+  const shown = headLines(file);
+  const nearest =
+    shown.find(({ newLine }) => newLine === errorLine) ??
+    shown.findLast(({ kind, newLine }) => kind === 'added' && newLine < errorLine) ??
+    shown.findLast(({ newLine }) => newLine < errorLine) ??
+    shown[0];
+  const line = nearest?.newLine ?? errorLine;
+  return {
+    severity: 'high',
+    category: 'bug',
+    startLine: line,
+    endLine: line,
+    title: 'This file no longer parses',
+    body: `It parsed before this change, and now the parser stops at line ${errorLine}. Look at or above that line for a missing or extra bracket, quote or separator.`,
+  };
+}
+
+function describeNewHost(path: string, { host, line, isCertain }: NewHost): Hit {
+  const before = isCertain
+    ? 'This lock file downloaded nothing from it before'
+    : 'No earlier line in the diff names it';
+  return {
+    severity: isCertain && !isTest(path) ? 'high' : 'medium',
+    category: 'security',
+    startLine: line,
+    endLine: line,
+    title: `Lock file downloads from a new host: ${host}`,
+    body: `${before}, and what it serves will be installed. Check that the host is meant, or make the lock file again with your usual registry.`,
+  };
 }

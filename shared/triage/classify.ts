@@ -5,6 +5,7 @@ import { nameOf, pathsOf } from '../settings/base-files.ts';
 import type { PathTest } from '../settings/globs.ts';
 import { RULE_FILE_NAMES } from '../settings/rule-files.ts';
 import { isConfiguration, isDocumentation, isInterface, isSecurityPath, isTest, isVendored } from './paths.ts';
+import type { Difference } from './syntax/prover.ts';
 
 const LARGE_CHANGE_LINES = 100;
 
@@ -35,15 +36,20 @@ export function isMostlyTests(files: FileDiff[]): boolean {
 }
 
 /** The class of a file that is not noise. It orders the work and skips nothing, so a guess is safe. */
-export function classify(file: FileDiff, change: { isCritical: PathTest; mostlyTests: boolean }): FileClass {
+export function classify(
+  file: FileDiff,
+  change: { isCritical: PathTest; mostlyTests: boolean },
+  difference: Difference = 'unknown',
+): FileClass {
   const { path } = file;
   if (pathsOf(file).some(change.isCritical)) return 'critical';
   if (RULE_FILE_NAMES.includes(nameOf(path))) return 'important';
-  if (isDocumentation(path) || isVendored(path) || editsOnlyComments(file)) return 'minor';
+  const onlyComments = difference === 'unknown' ? seemsOnlyComments(file) : difference === 'comments';
+  if (isDocumentation(path) || isVendored(path) || onlyComments) return 'minor';
   return isTest(path) && !change.mostlyTests ? 'minor' : 'important';
 }
 
-function editsOnlyComments({ path, hunks }: FileDiff): boolean {
+function seemsOnlyComments({ path, hunks }: FileDiff): boolean {
   const style = COMMENT_STYLES.find(({ files }) => files.test(path));
   if (!style || hunks.length === 0) return false;
   const isCode = (text: string) => text !== '' && !style.comment.test(text);

@@ -54,6 +54,12 @@ export function dispose(file: FileDiff, facts: Facts): Outcome {
   return { disposition: 'reviewed', reason: null };
 }
 
+/** For a file whose lines are proved to be formatting. A rename or a mode change stays what it would be alone. */
+export function disposeFormatted({ status, oldMode, newMode }: FileDiff): Outcome {
+  if (status !== 'modified') return opaque(status === 'copied' ? 'copy and formatting' : 'rename and formatting');
+  return oldMode === newMode ? { disposition: 'formatting', reason: null } : opaque('mode change and formatting');
+}
+
 function disposeBinary({ path, status, newMode }: FileDiff, start: string | undefined): Outcome {
   if (status === 'deleted') return opaque('binary');
   const isAsset = ASSET_NAME.test(path);

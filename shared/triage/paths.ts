@@ -37,6 +37,13 @@ export const isDocumentation = anyOf(
 
 export const isExample = anyOf(/(?:^|\/)(?:examples?|samples?|demos?)\/|[._-](?:example|sample|template)(?:\.|$)/i);
 
+/** Samples of bad input, and templates that become valid only when they are filled in. */
+export const mayBeInvalidOnPurpose = anyOf(
+  /(?:^|\/)_*(?:(?:test[-_]?)?fixtures?|test[-_]?(?:data|cases|files)|snapshots?|baselines?|corpus|templates?)_*\//i,
+  /(?:^|\/)_*(?:tests?|specs?)_*\/(?:.*\/)?(?:data|cases|resources|samples|inputs?)\//,
+  /(?:^|[/._-])(?:invalid|broken|malformed|bad|syntax[-_]?errors?)[/._-](?!.*(?:test|spec)\.\w+$)|\.(?:tmpl|tpl|template|j2)\./i,
+);
+
 export const isVendored = anyOf(/(?:^|\/)(?:vendor|vendored|third[-_]party|node_modules)\//);
 
 export const isSecurityPath = anyOf(

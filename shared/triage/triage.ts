@@ -7,14 +7,17 @@ import { matchGlobs } from '../settings/globs.ts';
 import type { Settings } from '../settings/schema.ts';
 import { compileWatchRules } from '../settings/watch-rules.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
-import { checkFile } from './checks.ts';
-import { chunkHunks } from './chunk.ts';
+import { checkFile, linesOfHit, scanLines } from './checks.ts';
+import { chunkHunks, countChanged } from './chunk.ts';
 import { classify, criticalPaths, isMostlyTests, riskiestFirst } from './classify.ts';
-import { dispose, type Facts } from './disposition.ts';
+import { dispose, disposeFormatted, type Facts } from './disposition.ts';
 import { findGenerated } from './generated.ts';
+import { findNewHosts } from './lock-hosts.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
 import { readStarts } from './read-starts.ts';
 import { remarksOn } from './remarks.ts';
+import { examine } from './syntax/examine.ts';
+import type { Answers } from './syntax/examine-file.ts';
 
 export interface TriagedFile {
   /** The disposition `reviewed` here means that a model is to read it. */
@@ -54,15 +57,31 @@ export async function triage(input: {
   const origins = maskingOrigins(files);
   const mostlyTests = isMostlyTests(files.filter((file) => !facts.generated.has(file)));
 
+  const scans = files.map((file) => {
+    const outcome = dispose(file, facts);
+    const { hunks, added } = maskHunks(file, origins.get(file.path));
+    const hits = scanLines(file, added, rules);
+    const flaggedLines = hits.flat().flatMap(linesOfHit);
+    return { file, outcome, hunks, hits, flaggedLines, isRead: outcome.disposition === 'reviewed' };
+  });
+  const { answers, notes } = await examine(scans, snapshot);
+  const newHosts = await findNewHosts(files, snapshot);
+
   const triaged = riskiestFirst(
-    files.map((file) => {
+    scans.map(({ file, hunks, hits, isRead, outcome: asText }) => {
       const { path, oldPath, additions, deletions } = file;
-      const outcome = dispose(file, facts);
-      const fileClass = outcome.disposition === 'generated' ? 'noise' : classify(file, { isCritical, mostlyTests });
+      const syntax = answers.get(file) ?? {};
+      const isFormatted = isRead && syntax.difference === 'formatting';
+      const outcome = isFormatted ? disposeFormatted(file) : asText;
+      const isNoise = outcome.disposition === 'generated' || outcome.disposition === 'formatting';
+      const fileClass = isNoise ? 'noise' : classify(file, { isCritical, mostlyTests }, syntax.difference);
       const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
-      const { hunks, added } = maskHunks(file, origins.get(path));
-      const findings = checkFile(file, added, rules);
-      const pieces = outcome.disposition === 'reviewed' ? cutPieces(file, hunks, fileClass) : [];
+      const real = isFormatted ? [] : hunks.filter((_, index) => !syntax.formattingHunks?.has(index));
+      if (isRead && real.length < hunks.length) {
+        entry.formattingLines = real.reduce((left, hunk) => left - countChanged(hunk), additions + deletions);
+      }
+      const findings = checkFile(file, hits, syntax, newHosts.get(file) ?? []);
+      const pieces = outcome.disposition === 'reviewed' ? cutPieces({ ...file, hunks: real }, fileClass, syntax) : [];
       return { entry, hunks: findings.length + pieces.length > 0 ? hunks : [], pieces, findings };
     }),
   );
@@ -70,14 +89,14 @@ export async function triage(input: {
     files: triaged.map(({ entry, hunks, pieces }) => ({ entry, hunks, pieces })),
     findings: triaged.flatMap(({ findings }) => findings),
     edits: [],
-    notes: noteUnchecked([...facts.generated.keys()]),
+    notes: [...noteUnchecked([...facts.generated.keys()]), ...notes],
   };
 }
 
-function cutPieces(file: FileDiff, masked: Hunk[], fileClass: FileClass): Piece[] {
+function cutPieces(file: FileDiff, fileClass: FileClass, { boundaries, formattingHunks }: Answers): Piece[] {
   const { path, oldPath, status } = file;
-  const remarks = remarksOn(file);
-  const chunks = chunkHunks({ path, status, hunks: masked });
+  const remarks = [...remarksOn(file), ...(formattingHunks?.size ? ['hunks that only reformat are left out'] : [])];
+  const chunks = chunkHunks(file, boundaries);
   return chunks.map((hunks, index) => ({
     path,
     oldPath,

@@ -1,0 +1,72 @@
+import type { Hunk } from '../../diff/file-diff.ts';
+
+/** Lines of the head, and the lines of the base that they replace. Lines keep their CR and have no sign. */
+export interface Edit {
+  /** The number in the head of the first added line, or of the line after the removed ones. */
+  line: number;
+  removed: string[];
+  added: string[];
+}
+
+/** One edit for each run of changed lines. */
+export function editsOf({ newStart, lines }: Hunk): Edit[] {
+  const edits: Edit[] = [];
+  let open: Edit | undefined;
+  let line = newStart;
+  for (const raw of lines) {
+    if (raw[0] === ' ') {
+      open = undefined;
+    } else {
+      if (!open) {
+        open = { line, removed: [], added: [] };
+        edits.push(open);
+      }
+      (raw[0] === '+' ? open.added : open.removed).push(raw.slice(1));
+    }
+    if (raw[0] !== '-') line++;
+  }
+  return edits;
+}
+
+/** Cuts an edit around each pair of lines that differ only in spaces, quotes and separators. */
+export function splitEdit({ line, removed, added }: Edit): Edit[] {
+  const squeeze = (text: string): string => text.replace(/[\s"',;]/g, '');
+  const waiting = new Map<string, number[]>();
+  for (let index = removed.length - 1; index >= 0; index--) {
+    const key = squeeze(removed[index] as string);
+    if (/\w/.test(key))
+      waiting
+        .set(key, waiting.get(key) ?? [])
+        .get(key)
+        ?.push(index);
+  }
+  const parts: Edit[] = [];
+  let [oldAt, newAt] = [0, 0];
+  const cutAt = (oldEnd: number, newEnd: number): void => {
+    parts.push({ line: line + newAt, removed: removed.slice(oldAt, oldEnd), added: added.slice(newAt, newEnd) });
+    [oldAt, newAt] = [oldEnd, newEnd];
+  };
+  for (const [index, text] of added.entries()) {
+    const matches = waiting.get(squeeze(text));
+    let match = matches?.pop();
+    while (match !== undefined && match < oldAt) match = matches?.pop();
+    if (match === undefined) continue;
+    cutAt(match, index);
+    cutAt(match + 1, index + 1);
+  }
+  cutAt(removed.length, added.length);
+  return parts;
+}
+
+/** The head as it would be without these edits, which are in order. */
+export function withoutEdits(head: string, edits: Edit[]): string {
+  const lines = head.split('\n');
+  const parts: string[][] = [];
+  let next = 0;
+  for (const { line, removed, added } of edits) {
+    parts.push(lines.slice(next, line - 1), removed);
+    next = line - 1 + added.length;
+  }
+  parts.push(lines.slice(next));
+  return parts.flat().join('\n');
+}

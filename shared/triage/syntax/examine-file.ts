@@ -1,0 +1,82 @@
+import type { FileDiff } from '../../diff/file-diff.ts';
+import type { Language, Syntax } from '../../syntax/language.ts';
+import { validate } from '../../syntax/languages.ts';
+import type { Allowance } from './allowance.ts';
+import { type Edit, splitEdit } from './edits.ts';
+import { type Difference, isSyntax, Prover } from './prover.ts';
+import type { Sides } from './sides.ts';
+
+/** What is worth finding out about one file. */
+export interface Questions {
+  file: FileDiff;
+  language: Language;
+  /** The edits of each hunk. */
+  edits: Edit[][];
+  /** Whether the whole file, or some hunk, may be formatting. */
+  formatting: 'whole' | 'part' | undefined;
+  comments: boolean;
+  errors: boolean;
+  boundaries: boolean;
+  /** Added lines that a check would report. */
+  flaggedLines: number[];
+}
+
+export interface Answers {
+  /** Between the two whole sides. */
+  difference?: Difference;
+  /** In a file with real edits too, the indexes of the hunks that are proved to be formatting. */
+  formattingHunks?: Set<number>;
+  /** Those of the flagged lines that are proved to be merely reformatted. */
+  reformattedLines?: Set<number>;
+  /** Where the head fails to parse, if the base does parse. */
+  errorLine?: number;
+  boundaries?: Syntax['boundaries'];
+}
+
+/** Proofs and chunking save money, so they may take longer than the checks, which only add to a review. */
+export interface Allowances {
+  proofs: Allowance;
+  checks: Allowance;
+}
+
+export function needsProver({ formatting, boundaries, flaggedLines }: Questions): boolean {
+  return formatting !== undefined || boundaries || flaggedLines.length > 0;
+}
+
+export async function examineFile(questions: Questions, sides: Sides, allowances: Allowances): Promise<Answers> {
+  const { file, language, edits, formatting, flaggedLines } = questions;
+  const usesProofs = needsProver(questions) && !allowances.proofs.isSpent;
+  const prover = new Prover(language, file.path, sides.head, usesProofs ? allowances.proofs : allowances.checks);
+  const answers: Answers = {};
+  if (formatting === 'whole' || questions.comments) answers.difference = await prover.differenceFrom(sides.base);
+  if (answers.difference === 'formatting') return { ...answers, reformattedLines: new Set(flaggedLines) };
+
+  if (formatting && edits.length > 1) {
+    const proved = new Set(await prover.formattingAmong(edits));
+    // Then the sides differ in what hunks do not record, such as the final newline.
+    if (proved.size === edits.length) proved.clear();
+    answers.formattingHunks = new Set(edits.flatMap((hunk, index) => (proved.has(hunk) ? [index] : [])));
+  }
+  if (flaggedLines.length > 0) answers.reformattedLines = await findReformatted(questions, prover);
+
+  const check = (text: string) => allowances.checks.spend(text, (body) => validate(language, body, file.path));
+  const head = usesProofs || questions.comments ? await prover.parseHead() : await check(sides.head);
+  if (typeof head === 'string') return answers;
+  if (isSyntax(head)) return { ...answers, boundaries: head.boundaries };
+  if (!questions.errors) return answers;
+  // The checks' allowance may have ended with the head, and an error that is found should not be lost.
+  const base = await allowances.proofs.spend(sides.base, (body) => validate(language, body, file.path));
+  return base === 'valid' ? { ...answers, errorLine: head.errorLine } : answers;
+}
+
+/** Tries the hunk around each flagged line, then its run of changed lines, then the line itself. */
+async function findReformatted({ edits, flaggedLines }: Questions, prover: Prover): Promise<Set<number>> {
+  const runs = edits.flat();
+  const open = new Set(flaggedLines);
+  const linesOf = (group: Edit[]): number[] => group.flatMap(({ line, added }) => added.map((_, at) => line + at));
+  for (const groups of [edits, runs.map((run) => [run]), runs.flatMap(splitEdit).map((part) => [part])]) {
+    const flagged = groups.filter((group) => linesOf(group).some((line) => open.has(line)));
+    for (const line of (await prover.formattingAmong(flagged)).flatMap(linesOf)) open.delete(line);
+  }
+  return new Set(flaggedLines.filter((line) => !open.has(line)));
+}
