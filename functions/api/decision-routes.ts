@@ -1,8 +1,10 @@
+import * as z from 'zod';
 import type { ApiKey } from '../../shared/api/admin.ts';
-import { CancelRequest, DecisionRequest } from '../../shared/api/requests.ts';
+import { CancelRequest, DecisionRequest, IssueChange } from '../../shared/api/requests.ts';
 import { Review } from '../../shared/api/responses.ts';
 import type { ApiServices } from '../services.ts';
 import { type App, needs, visibleReview } from './access.ts';
+import { dismiss, reopen } from './dismissals.ts';
 import { ReviewService } from './review-service.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
 import { reviewView } from './views.ts';
@@ -53,6 +55,26 @@ export function addDecisionRoutes(app: App, services: ApiServices): void {
       },
     );
   }
+
+  app.openapi(
+    {
+      method: 'patch',
+      path: '/v1/reviews/{id}/issues/{issue}',
+      summary: 'Dismiss an issue, or undo that',
+      middleware: needs('maintain'),
+      request: { params: ById.extend({ issue: z.string().min(1).max(100) }), body: body(IssueChange) },
+      responses: DECIDED,
+    },
+    async (c) => {
+      const { id, issue } = c.req.valid('param');
+      const { status, by, reason = null } = c.req.valid('json');
+      const review = await visibleReview(services, c.var.key, id);
+      const changed = await (status === 'open'
+        ? reopen(services, review, issue)
+        : dismiss(services, review, issue, { reason, by: decider(c.var.key, by) }));
+      return c.json(await reviewView(services, changed), 200);
+    },
+  );
 
   app.openapi(
     {

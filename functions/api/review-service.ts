@@ -99,7 +99,7 @@ export class ReviewService {
     return found(id, stored);
   }
 
-  private startExecution(review: ReviewRecord, event: ExecutionInput['event']): Promise<void> {
+  startExecution(review: ReviewRecord, event: ExecutionInput['event']): Promise<void> {
     const input = { event, reviewId: review.id, iteration: review.current.number };
     return this.services.workflow.start(executionName(review, event), input);
   }

@@ -3,6 +3,7 @@ import type { Iteration, Progress, Review, ReviewSummary } from '../../shared/ap
 import { type Ledger, usageOf } from '../../shared/budget/ledger.ts';
 import { microToCents } from '../../shared/budget/prices.ts';
 import { WinnowError } from '../../shared/errors.ts';
+import { withDismissals } from '../../shared/review/assessment.ts';
 import { durationOf, type IterationRecord, type ReviewRecord } from '../../shared/review/record.ts';
 import type { ResultDetails } from '../../shared/review/result.ts';
 import { isActive } from '../../shared/review/transitions.ts';
@@ -28,7 +29,7 @@ export async function reviewView(storage: Storage, review: ReviewRecord): Promis
     return { ...view, progress: progressOf(review, await new ReviewStore(storage).ledger(review.id, number).read()) };
   }
   if (!result) return view;
-  const details = await detailsOf(storage, review, number);
+  const details = await detailsOf(storage, review, review.current);
   const [files, issues] = [pageOf(details.files), pageOf(details.issues)];
   const firstPages = {
     files: files.items,
@@ -53,7 +54,21 @@ function progressOf({ state }: ReviewRecord, ledger: Ledger | undefined): Progre
   return { stage, filesDone, filesTotal, costCents: microToCents(spent), capCents: microToCents(cap) };
 }
 
-async function detailsOf({ blobs }: Storage, review: ReviewRecord, iteration: number): Promise<ResultDetails> {
+async function detailsOf(
+  storage: Storage,
+  review: ReviewRecord,
+  { number, dismissed }: IterationRecord,
+): Promise<ResultDetails> {
+  const details = await storedDetails(storage, review, number);
+  return { ...details, issues: withDismissals(details.issues, dismissed) };
+}
+
+/** Without dismissals. */
+export async function storedDetails(
+  { blobs }: Storage,
+  review: ReviewRecord,
+  iteration: number,
+): Promise<ResultDetails> {
   const stored = await new IterationBlobs(blobs, review, iteration).result();
   if (stored) return stored.details;
   throw new WinnowError(
@@ -75,8 +90,11 @@ export async function committedDetails(
   number = review.lastResult,
 ): Promise<ResultDetails | undefined> {
   // A result that was stored but never committed belongs to an iteration that was cancelled first.
-  const isCommitted = number !== null && (await namedIteration(storage, review, number)).result !== null;
-  return isCommitted ? detailsOf(storage, review, number) : undefined;
+  const iteration = number === null ? undefined : await namedIteration(storage, review, number);
+  if (!iteration?.result) return undefined;
+  // Until the current iteration has a result of its own, its dismissals are of the last one's issues.
+  const since = number === review.lastResult ? review.current.dismissed : {};
+  return detailsOf(storage, review, { ...iteration, dismissed: { ...iteration.dismissed, ...since } });
 }
 
 export async function iterationViews(storage: Storage, review: ReviewRecord): Promise<Iteration[]> {

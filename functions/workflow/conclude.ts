@@ -1,3 +1,4 @@
+import { reassess } from '../../shared/review/assessment.ts';
 import { advanced, isRunning } from '../../shared/review/record.ts';
 import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
 import type { Storage } from '../../shared/store/ports.ts';
@@ -12,11 +13,12 @@ export async function conclude(services: Storage, input: unknown): Promise<void>
   if (!isRunning(review, iteration)) return;
   const stored = await new IterationBlobs(services.blobs, review, iteration).result();
   if (!stored) throw new Error('The iteration has no stored result to commit.');
-  const { summary: result, commits } = stored;
-  const event = result.assessment === 'approve' ? 'pass' : 'request_changes';
-  await reviews.update(reviewId, (current) =>
-    isRunning(current, iteration)
-      ? advanced(current, event, new Date().toISOString(), { result, ...commits })
-      : undefined,
-  );
+  await reviews.update(reviewId, (current) => {
+    if (!isRunning(current, iteration)) return undefined;
+    // Someone may have dismissed an issue while the iteration ran.
+    const dismissed = { ...stored.dismissed, ...current.current.dismissed };
+    const result = reassess(stored.summary, stored.details, dismissed);
+    const event = result.assessment === 'approve' ? 'pass' : 'request_changes';
+    return advanced(current, event, new Date().toISOString(), { result, dismissed, ...stored.commits });
+  });
 }

@@ -98,6 +98,13 @@ export const DecisionRequest = z.strictObject({
 });
 export type DecisionRequest = z.infer<typeof DecisionRequest>;
 
+export const IssueChange = z.strictObject({
+  status: z.enum(['dismissed', 'open']).describe('`open` undoes a dismissal'),
+  reason: Reason.optional(),
+  by: Name.optional(),
+});
+export type IssueChange = z.infer<typeof IssueChange>;
+
 export const UploadRequest = z.strictObject({ repo: RepoName, bytes: z.int().nonnegative() });
 
 export const ListQuery = z.object({

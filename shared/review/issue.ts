@@ -10,6 +10,16 @@ export type Category = (typeof CATEGORIES)[number];
 export const Fix = z.object({ startLine: z.int(), endLine: z.int(), replacement: z.string() });
 export type Fix = z.infer<typeof Fix>;
 
+/** The written principle or rule that a finding breaks. */
+export const Citation = z.object({
+  text: z.string(),
+  /** `.winnow.yml`, `memory`, or a rule file and its line, such as `AGENTS.md:12`. */
+  source: z.string(),
+  /** Null for a rule file. */
+  principleId: z.string().nullable(),
+});
+export type Citation = z.infer<typeof Citation>;
+
 /** A problem at a place in the change, from a model or a check. All its text is already masked. */
 export const Finding = z.object({
   severity: z.enum(SEVERITIES),
@@ -22,6 +32,7 @@ export const Finding = z.object({
   title: z.string(),
   body: z.string(),
   fix: Fix.nullable(),
+  cites: Citation.optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 
@@ -35,6 +46,19 @@ export const ExcerptLine = z.object({
 });
 export type ExcerptLine = z.infer<typeof ExcerptLine>;
 
+export const DismissalNote = z.object({ reason: z.string().nullable(), by: z.string().nullable(), at: z.string() });
+export type DismissalNote = z.infer<typeof DismissalNote>;
+
+/** Digests by which an issue is found again in a later diff. */
+const Anchor = z.object({
+  /** One for each line of the evidence that is not blank. */
+  lines: z.array(z.string()),
+  /** How often those lines stood in the file's diff. */
+  copies: z.int(),
+  /** Of the hunk around them. */
+  frame: z.string(),
+});
+
 export const Issue = z.object({
   id: z.string(),
   ...Finding.shape,
@@ -42,6 +66,10 @@ export const Issue = z.object({
   /** The enclosing function or class, where one could be told. */
   symbol: z.string().nullable(),
   excerpt: z.array(ExcerptLine),
+  /** The iteration that first reported it. */
+  since: z.int().default(1),
+  dismissal: DismissalNote.optional(),
+  anchor: Anchor.optional(),
 });
 export type Issue = z.infer<typeof Issue>;
 

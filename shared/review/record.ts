@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { Callback, GitSource, Origin, ReviewOptions, UploadSource } from '../api/requests.ts';
 import { Decision, ReviewError } from '../api/responses.ts';
+import { DismissalNote } from './issue.ts';
 import { ResultSummary } from './result.ts';
 import { PRIORITIES, REVIEW_TYPES, TYPE_DEFAULTS } from './review-types.ts';
 import { isActive, REVIEW_STATES, type ReviewEvent, transition } from './transitions.ts';
@@ -29,6 +30,8 @@ export const IterationRecord = z.object({
   error: ReviewError.nullable(),
   decision: Decision.nullable(),
   result: ResultSummary.nullable(),
+  /** By issue id. They are laid over the stored issues, which never change. */
+  dismissed: z.record(z.string(), DismissalNote).default({}),
 });
 export type IterationRecord = z.infer<typeof IterationRecord>;
 
@@ -50,7 +53,7 @@ export type ReviewRecord = z.infer<typeof ReviewRecord>;
 export type ReviewSubject = Pick<ReviewRecord, 'repo' | 'branch' | 'pr' | 'type'>;
 
 function newIteration(number: number, submission: Submission, now: string): IterationRecord {
-  const outcome = { startedAt: null, endedAt: null, error: null, decision: null, result: null };
+  const outcome = { startedAt: null, endedAt: null, error: null, decision: null, result: null, dismissed: {} };
   return { number, ...submission, requestedAt: now, ...outcome };
 }
 
@@ -70,7 +73,9 @@ export function advanced(
   review: ReviewRecord,
   event: Exclude<ReviewEvent, 'submit' | 'resubmit'>,
   now: string,
-  outcome: Partial<Pick<IterationRecord, 'error' | 'decision' | 'result' | 'baseCommit' | 'headCommit'>> = {},
+  outcome: Partial<
+    Pick<IterationRecord, 'error' | 'decision' | 'result' | 'baseCommit' | 'headCommit' | 'dismissed'>
+  > = {},
 ): ReviewRecord {
   const state = transition(review.state, event);
   const times = isActive(state) ? { startedAt: now } : { endedAt: review.current.endedAt ?? now };

@@ -51,6 +51,10 @@ export const Unconfirmed = z.object({
 });
 export type Unconfirmed = z.infer<typeof Unconfirmed>;
 
+/** A confirmed finding that was held back because the team dismissed one like it. Removing that dismissal undoes it. */
+export const Suppressed = z.object({ ...Unconfirmed.shape, dismissalId: z.string() });
+export type Suppressed = z.infer<typeof Suppressed>;
+
 export const Usage = z.object({
   /** Cached input included. */
   inputTokens: z.int(),
@@ -85,6 +89,7 @@ export type ResultSummary = z.infer<typeof ResultSummary>;
 export const ResultDetails = z.object({
   issues: z.array(Issue),
   unconfirmed: z.array(Unconfirmed),
+  suppressed: z.array(Suppressed).default([]),
   newPatterns: z.array(z.object({ id: z.string(), text: z.string(), domain: z.string() })),
   principleViolations: z.array(z.object({ issueId: z.string(), principle: z.string(), source: z.string() })),
   edits: z.array(RepeatedEdit),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Hunk } from '../diff/file-diff.ts';
 import { Superseded } from '../errors.ts';
 import type { Plan, Unit } from '../plan/plan.ts';
+import { DismissalNote } from '../review/issue.ts';
 import { ResultDetails, ResultSummary } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
@@ -16,6 +17,10 @@ export const StoredResult = z.object({
   details: ResultDetails,
   /** What a git remote's refs stood for when they were fetched. */
   commits: Commits.optional(),
+  /** The repository's dismissals that applied when the result was made. */
+  dismissed: z.record(z.string(), DismissalNote).optional(),
+  /** A digest of each file's diff, by which the next iteration tells what was touched. */
+  fingerprints: z.array(z.tuple([z.string(), z.string()])).optional(),
 });
 export type StoredResult = z.infer<typeof StoredResult>;
 
@@ -23,6 +28,7 @@ export type StoredResult = z.infer<typeof StoredResult>;
 interface Work {
   plan: Plan;
   brief: Brief;
+  fingerprints: [path: string, digest: string][];
   commits: z.infer<typeof Commits>;
   /** The masked diff of every file that has one to show. */
   diffs: [path: string, hunks: Hunk[]][];

@@ -59,7 +59,7 @@ export class ReviewStore {
   /** Undefined if there is no such review. `change` returns undefined to leave it as it is. */
   async update(
     id: string,
-    change: (review: ReviewRecord) => ReviewRecord | undefined,
+    change: (review: ReviewRecord) => ReviewRecord | undefined | Promise<ReviewRecord | undefined>,
   ): Promise<ReviewRecord | undefined> {
     const slot = await this.slot(id).update((current) => (isLive(current) ? change(current) : undefined));
     return isLive(slot) ? slot : undefined;

@@ -1,0 +1,97 @@
+// A dismissal is written to the repository's memory first, which later iterations read, and then to the review.
+import { WinnowError } from '../../shared/errors.ts';
+import { reassess } from '../../shared/review/assessment.ts';
+import type { DismissalNote, Issue } from '../../shared/review/issue.ts';
+import { advanced, type ReviewRecord, Submission } from '../../shared/review/record.ts';
+import { maskText } from '../../shared/secrets/mask.ts';
+import { MemoryStore } from '../../shared/store/memory-store.ts';
+import type { ApiServices } from '../services.ts';
+import { found, ReviewService } from './review-service.ts';
+import { committedDetails, storedDetails } from './views.ts';
+
+const LAST_BLOCKER = 'The last blocking issue was dismissed';
+
+async function findIssue(services: ApiServices, review: ReviewRecord, issueId: string): Promise<Issue> {
+  const issue = (await committedDetails(services, review))?.issues.find(({ id }) => id === issueId);
+  if (issue?.status === 'fixed') throw new WinnowError('illegal_transition', `Issue ${issueId} is fixed already.`);
+  if (issue) return issue;
+  throw new WinnowError(
+    'not_found',
+    `The review has no issue ${JSON.stringify(issueId)}. \`winnow review issues ${review.id}\` shows the ids.`,
+  );
+}
+
+/** An iteration that is still running takes the dismissals into account when it ends. */
+async function withDismissed(
+  services: ApiServices,
+  review: ReviewRecord,
+  dismissed: Record<string, DismissalNote>,
+  now: string,
+): Promise<ReviewRecord> {
+  const { number, result } = review.current;
+  const reassessed = result && reassess(result, await storedDetails(services, review, number), dismissed);
+  return { ...review, updatedAt: now, current: { ...review.current, dismissed, result: reassessed } };
+}
+
+export async function dismiss(
+  services: ApiServices,
+  review: ReviewRecord,
+  issueId: string,
+  who: Omit<DismissalNote, 'at'>,
+): Promise<ReviewRecord> {
+  const { path, symbol, category, severity, title, body, cites } = await findIssue(services, review, issueId);
+  const note = { by: who.by, reason: who.reason && (await maskText('', who.reason)) };
+  const at = new Date().toISOString();
+  const principleId = cites?.principleId ?? null;
+  const memory = new MemoryStore(services.table, review.repo);
+  await memory.put({
+    kind: 'dismissal',
+    id: issueId,
+    createdAt: at,
+    reviewId: review.id,
+    path,
+    symbol,
+    category,
+    severity,
+    title,
+    body,
+    ...note,
+    principleId,
+  });
+  await memory.count(principleId, 'dismissal', issueId);
+
+  const reviews = new ReviewService(services);
+  const stored = await reviews.store.update(review.id, async (latest) => {
+    const next = await withDismissed(services, latest, { ...latest.current.dismissed, [issueId]: { ...note, at } }, at);
+    const clears = next.state === 'changes_requested' && next.current.result?.assessment === 'approve';
+    return clears
+      ? advanced(next, 'approve', at, { decision: { action: 'approve', by: who.by, reason: LAST_BLOCKER, at } })
+      : next;
+  });
+  const changed = found(review.id, stored);
+  if (changed.current.decision?.at === at) await reviews.startExecution(changed, 'approve').catch(services.logFault);
+  return changed;
+}
+
+export async function reopen(services: ApiServices, review: ReviewRecord, issueId: string): Promise<ReviewRecord> {
+  await findIssue(services, review, issueId);
+  const memory = new MemoryStore(services.table, review.repo);
+  const entry = await memory.entry('dismissal', issueId).read();
+  if (entry) await memory.remove(entry);
+
+  const reviews = new ReviewService(services);
+  let approvalLapses = false;
+  const stored = await reviews.store.update(review.id, async (latest) => {
+    const { [issueId]: _, ...dismissed } = latest.current.dismissed;
+    const next = await withDismissed(services, latest, dismissed, new Date().toISOString());
+    approvalLapses =
+      latest.state === 'approved' &&
+      latest.current.result?.assessment === 'approve' &&
+      next.current.result?.assessment !== 'approve';
+    return approvalLapses ? undefined : next;
+  });
+  // An approval can be left only by another iteration, which the cache makes free.
+  return approvalLapses
+    ? reviews.resubmit(review.id, (previous) => Submission.parse(previous))
+    : found(review.id, stored);
+}

@@ -1,0 +1,56 @@
+import type * as z from 'zod';
+import { MemoryEntry, type MemoryKind } from '../api/memory.ts';
+import { type Feedback, withFeedback } from '../memory/conviction.ts';
+import { repoKey } from './blob-keys.ts';
+import type { Table } from './ports.ts';
+import { queryAll } from './query-all.ts';
+import { decodeStored, StoredRow } from './stored-row.ts';
+
+type EntryOf<Kind extends MemoryKind> = Extract<MemoryEntry, { kind: Kind }>;
+
+/** One repository's principles, watch rules and dismissals. */
+export class MemoryStore {
+  private readonly pk: string;
+
+  constructor(
+    private readonly table: Table,
+    repo: string,
+  ) {
+    this.pk = `memory#${repoKey(repo)}`;
+  }
+
+  async all<Kind extends MemoryKind>(kind: Kind): Promise<EntryOf<Kind>[]> {
+    const rows = await queryAll(this.table, { pk: this.pk, prefix: `${kind}#` });
+    return rows.map(({ data }) => decodeStored(MemoryEntry, data) as EntryOf<Kind>);
+  }
+
+  entry<Kind extends MemoryKind>(kind: Kind, id: string): StoredRow<EntryOf<Kind>> {
+    return new StoredRow(
+      this.table,
+      { pk: this.pk, sk: `${kind}#${id}` },
+      MemoryEntry as unknown as z.ZodType<EntryOf<Kind>>,
+    );
+  }
+
+  async put(entry: MemoryEntry): Promise<void> {
+    await this.entry(entry.kind, entry.id).update(() => entry);
+  }
+
+  /** Removing a dismissal gives back the conviction that it cost. */
+  async remove(entry: MemoryEntry): Promise<void> {
+    if (entry.kind === 'dismissal') await this.count(entry.principleId, 'dismissal', entry.id, true);
+    await this.table.delete([this.entry(entry.kind, entry.id).key]);
+  }
+
+  async count(
+    principleId: string | null | undefined,
+    feedback: Feedback,
+    issueId: string,
+    undo = false,
+  ): Promise<void> {
+    if (principleId)
+      await this.entry('principle', principleId).update(
+        (entry) => entry && withFeedback(entry, feedback, issueId, undo),
+      );
+  }
+}
