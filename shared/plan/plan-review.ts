@@ -1,16 +1,11 @@
-import pMap from 'p-map';
 import type { ReviewOptions } from '../api/requests.ts';
 import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
 import { boundOf, estimateCall } from '../budget/worst-case.ts';
 import { parsePatch } from '../diff/parse-patch.ts';
 import { MAX_UNITS } from '../limits.ts';
-import type { FileEntry } from '../review/result.ts';
 import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/review-types.ts';
 import type { Brief } from '../reviewer/brief.ts';
-import { recallPiece } from '../reviewer/piece-cache.ts';
-import type { PieceResult } from '../reviewer/piece-result.ts';
 import { promptFor } from '../reviewer/prompts.ts';
-import { readChecker } from '../reviewer/tool-reads.ts';
 import type { ToolSources } from '../reviewer/tools.ts';
 import { maskText } from '../secrets/mask.ts';
 import { maskingOrigins } from '../secrets/origins.ts';
@@ -19,10 +14,13 @@ import { loadRuleFiles } from '../settings/rule-files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
-import { packUnits } from '../triage/pack.ts';
+import { packExcerpts, packUnits } from '../triage/pack.ts';
 import { MAX_UNIT_CHARS, type Piece } from '../triage/piece.ts';
-import { type TriagedFile, triage } from '../triage/triage.ts';
-import type { PlannedReview, Unit } from './plan.ts';
+import { triage } from '../triage/triage.ts';
+import { FILE_LIMIT } from './coverage.ts';
+import type { Plan, PlannedReview, Unit } from './plan.ts';
+import { recaller } from './recall.ts';
+import { tryFolding } from './try-folding.ts';
 
 export interface PlanInput {
   patch: Uint8Array;
@@ -77,19 +75,24 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
 
   const usesModel = input.hasModel && !options.rulesOnly;
   const readable = triaged.files.filter(({ pieces }) => pieces.length > 0);
-  const chosen = usesModel ? readable.slice(0, options.maxFiles) : [];
-  const { recalled, toRead } = await recall(chosen, brief, input.cache, sources);
-  const packs = packUnits(toRead, MAX_UNIT_CHARS);
+  const recall = recaller(brief, input.cache, sources);
+  const plain = readable.slice(0, options.maxFiles).flatMap(({ pieces }) => pieces);
+  const fold = await tryFolding({ readable, plain, tree: { snapshot, settings, diffs: files }, brief, cap, recall });
+  const wanted = fold?.pieces ?? readable.flatMap(({ pieces }) => pieces);
+  const wantedPaths = [...new Set(wanted.map(({ path }) => path))];
+  const chosen = new Set(usesModel ? wantedPaths.slice(0, options.maxFiles) : []);
+  const { recalled, toRead } = await recall(wanted.filter(({ path }) => chosen.has(path)));
+  const packs = fold?.pieces ? packExcerpts(toRead) : packUnits(toRead, MAX_UNIT_CHARS);
   const units = toUnits(packs.slice(0, MAX_UNITS));
 
-  const leftOutReason = usesModel ? 'past the file limit' : options.rulesOnly ? 'checks only' : 'no model';
-  const unread = new Map([
-    ...readable.slice(chosen.length).map(({ entry }) => [entry.path, leftOutReason] as const),
+  const leftOutReason = usesModel ? FILE_LIMIT : options.rulesOnly ? 'checks only' : 'no model';
+  const leftOut: Plan['leftOut'] = [
+    ...wantedPaths.slice(chosen.size).map((path) => [path, leftOutReason] as const),
     ...packs.slice(MAX_UNITS).flatMap((pack) => pack.map(({ path }) => [path, 'too large for one iteration'] as const)),
-  ]);
+  ];
   const notes = [
     ...(usesModel || readable.length === 0 ? [] : [options.rulesOnly ? RULES_ONLY_NOTE : NO_MODEL_NOTE]),
-    ...(snapshot || chosen.length === 0 ? [] : [BARE_PATCH_NOTE]),
+    ...(snapshot || chosen.size === 0 ? [] : [BARE_PATCH_NOTE]),
     ...(cap < wantedCap ? [`The cap was lowered to this server's ceiling of ${describeMicro(cap)}.`] : []),
     ...settingsNotes,
     ...ruleNotes,
@@ -97,47 +100,23 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   ];
   return {
     plan: {
-      files: markUnread(
-        triaged.files.map(({ entry }) => entry),
-        unread,
-      ),
-      findings: triaged.findings,
-      edits: triaged.edits,
+      files: triaged.files.map(({ entry }) => fold?.entries.get(entry.path) ?? entry),
+      leftOut,
+      findings: [...triaged.findings, ...(fold?.findings ?? [])],
+      edits: fold?.edits ?? [],
+      folding: fold?.folding,
       notes,
       recalled,
       units: units.map(({ pieces }) => pieces.map(({ path }) => path)),
       unitCosts: units.map(({ pieces }) => estimateCall(brief.price, boundOf(promptFor('read', brief, pieces))).cost),
-      usesModel: chosen.length > 0,
+      usesModel: chosen.size > 0,
       cap,
-      setAside: chosen.length > 0 ? synthesisShare(brief, chosen.length, cap) : 0,
+      setAside: chosen.size > 0 ? synthesisShare(brief, chosen.size, cap) : 0,
     },
     brief,
     units,
     diffs,
     renames,
-  };
-}
-
-/** @param reasons Why a file was not wholly read, by path. */
-export function markUnread(files: FileEntry[], reasons: ReadonlyMap<string, string>): FileEntry[] {
-  return files.map((file) => {
-    const reason = reasons.get(file.path);
-    return reason === undefined ? file : { ...file, disposition: 'unreviewed', reason };
-  });
-}
-
-async function recall(
-  files: TriagedFile[],
-  brief: Brief,
-  cache: ResultCache,
-  sources: ToolSources,
-): Promise<{ recalled: PieceResult[]; toRead: Piece[] }> {
-  const pieces = files.flatMap((file) => file.pieces);
-  const stillHold = readChecker(sources);
-  const results = await pMap(pieces, (piece) => recallPiece(cache, brief, piece, stillHold), { concurrency: 32 });
-  return {
-    recalled: results.filter((result) => result !== undefined),
-    toRead: pieces.filter((_, index) => results[index] === undefined),
   };
 }
 

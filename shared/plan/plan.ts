@@ -4,13 +4,17 @@ import type { FileEntry, RepeatedEdit } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
 import type { Piece } from '../triage/piece.ts';
+import type { Folding } from './coverage.ts';
 
-/** What Tier 1 decided. A file that is `reviewed` here stays so only if all its pieces are. */
+/** What Tier 1 decided. Its files and edits assume that everything is read: `settle` gives the outcome. */
 export interface Plan {
   files: FileEntry[];
+  /** The files that should be read but go to no unit, with the reason. */
+  leftOut: (readonly [path: string, reason: string])[];
   /** From the checks. */
   findings: Finding[];
   edits: RepeatedEdit[];
+  folding: Folding | undefined;
   notes: string[];
   /** Pieces that an earlier iteration finished. */
   recalled: PieceResult[];

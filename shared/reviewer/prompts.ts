@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Prompt } from '../budget/worst-case.ts';
+import { isFromFold } from '../fold/remarks.ts';
 import { digest } from '../hash.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import { type RuleFile, ruleFilesFor } from '../settings/rule-files.ts';
@@ -12,6 +13,7 @@ import architecture from './prompts/focus/architecture.md';
 import full from './prompts/focus/full.md';
 import performance from './prompts/focus/performance.md';
 import security from './prompts/focus/security.md';
+import folded from './prompts/folded.md';
 import groundRules from './prompts/ground-rules.md';
 import judge from './prompts/judge.md';
 import read from './prompts/read.md';
@@ -29,7 +31,12 @@ const PASSES = {
 export type Pass = keyof typeof PASSES;
 
 /** Part of every cache key, so that a change of wording retires what the old wording found. */
-export const PROMPT_VERSION = digest([groundRules, FOCUS, Object.values(PASSES).map((pass) => pass.instructions)]);
+export const PROMPT_VERSION = digest([
+  groundRules,
+  folded,
+  FOCUS,
+  Object.values(PASSES).map((pass) => pass.instructions),
+]);
 
 const isRoot = ({ path }: RuleFile): boolean => !path.includes('/');
 
@@ -61,6 +68,7 @@ export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: s
   const text = paragraphs([
     ...renderRules([...nested.values()].filter((file) => !isRoot(file))),
     ...(brief.description ? [renderList('authors-description', [brief.description])] : []),
+    ...(pieces.some(isFromFold) ? [folded] : []),
     ...pieces.map(renderPiece),
     ...material,
   ]);

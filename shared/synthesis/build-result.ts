@@ -1,9 +1,9 @@
 import type { Hunk } from '../diff/file-diff.ts';
+import { settle } from '../plan/coverage.ts';
 import type { Plan } from '../plan/plan.ts';
-import { markUnread } from '../plan/plan-review.ts';
 import { assess } from '../review/assessment.ts';
 import { byPlace, bySeverity } from '../review/issue.ts';
-import { type FileEntry, linesChanged, type Unconfirmed, type Usage } from '../review/result.ts';
+import { type FileEntry, linesChanged, type RepeatedEdit, type Unconfirmed, type Usage } from '../review/result.ts';
 import { toIssues } from '../review/to-issues.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
@@ -13,6 +13,7 @@ import type { SynthesisInput } from './synthesis-prompt.ts';
 import type { Synthesis } from './synthesize.ts';
 
 export interface Gathered extends SynthesisInput {
+  edits: RepeatedEdit[];
   unconfirmed: Unconfirmed[];
   /** Whether any piece was reviewed, now or earlier. */
   anyRead: boolean;
@@ -31,7 +32,7 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
     if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
   }
   return {
-    files: markUnread(plan.files, unread),
+    ...settle(plan, unread),
     summaries: new Map([...parts].map(([path, texts]) => [path, [...texts].sort().join(' ')])),
     findings: [...plan.findings, ...results.flatMap(({ findings }) => findings)].sort(
       (a, b) => bySeverity(a, b) || byPlace(a, b),
@@ -95,7 +96,7 @@ export function buildResult({
       unconfirmed,
       newPatterns: [],
       principleViolations: [],
-      edits: plan.edits,
+      edits: gathered.edits,
       notes,
       costToFinishCents: gathered.costToFinishCents,
       files,

@@ -3,6 +3,9 @@ import { folderOf } from '../settings/base-files.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
 
 export const MAX_PACK_FILES = 40;
+const MAX_PACK_EXCERPTS = 100;
+/** How many of the latest units may still take an excerpt. */
+const OPEN_UNITS = 3;
 /** How many neighbours that do not fit a unit passes over before it closes. The bound keeps packing linear. */
 const MAX_MISSES = 50;
 
@@ -40,6 +43,22 @@ export function packUnits(pieces: Piece[], packChars: number): Piece[][] {
     if (units.length <= MAX_UNITS) break;
   }
   return units;
+}
+
+/** Packs the small pieces of a folded change in the order given, which puts the examples early. */
+export function packExcerpts(pieces: Piece[]): Piece[][] {
+  const units: { pieces: Piece[]; room: number }[] = [];
+  for (const piece of pieces) {
+    const size = pieceSize(piece);
+    let unit = units.slice(-OPEN_UNITS).find((open) => open.room >= size && open.pieces.length < MAX_PACK_EXCERPTS);
+    if (!unit) {
+      unit = { pieces: [], room: MAX_UNIT_CHARS };
+      units.push(unit);
+    }
+    unit.pieces.push(piece);
+    unit.room -= size;
+  }
+  return units.map((unit) => unit.pieces);
 }
 
 function pack(pieces: Piece[], packing: Packing): Piece[][] {

@@ -1,0 +1,108 @@
+import { type Piece, pieceSize } from '../triage/piece.ts';
+import { type Layout, layOut, type Material, type Style, showExtra } from './layout.ts';
+import { isFromFold } from './remarks.ts';
+
+/** What the plan knows of costs and of earlier iterations. */
+export interface Means {
+  /** The input tokens that reading these would take, prompts included. */
+  tokensFor(pieces: Piece[]): number;
+  /** Whether they can all be read within this share of the cap. */
+  affords(pieces: Piece[], share: number): boolean;
+  /** Those that an earlier iteration did not finish. */
+  stillToRead(pieces: Piece[]): Promise<Piece[]>;
+}
+
+interface Limit {
+  tokens: number;
+  shareOfCap: number;
+}
+
+const PLAIN: Limit = { tokens: 60_000, shareOfCap: 1 };
+/** Leaves room for the summary. */
+const TIGHT: Limit = { tokens: 55_000, shareOfCap: 1 };
+/** Leaves room to check what the model suspects. */
+const AMPLE: Limit = { tokens: 40_000, shareOfCap: 0.75 };
+/** The most that a folded change may weigh, as a share of the plain one. */
+const WORTH_FOLDING = 0.8;
+
+/** The first that is within its limit is used. */
+const STYLES: [Style, Limit][] = [
+  [{ context: 3, foldsCritical: false }, AMPLE],
+  [{ context: 1, foldsCritical: false }, AMPLE],
+  [{ context: 0, foldsCritical: false }, TIGHT],
+  [{ context: 0, foldsCritical: true }, TIGHT],
+];
+
+const sizeOf = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + pieceSize(piece), 0);
+const fits = (means: Means, pieces: Piece[], { tokens, shareOfCap }: Limit): boolean =>
+  means.tokensFor(pieces) <= tokens && means.affords(pieces, shareOfCap);
+
+export interface Choice extends Layout {
+  /** The files that are shown only as further examples. */
+  extras: string[];
+}
+
+/** @returns Undefined if the change is to be read as it is. */
+export async function chooseLayout(material: Material, plain: Piece[], means: Means): Promise<Choice | undefined> {
+  const layouts = STYLES.map(([style, limit]) => ({ ...layOut(material, style), limit }));
+  const leanest = layouts.at(-1);
+  if (!leanest || leanest.folded.size === 0) return undefined;
+
+  const begun = await layoutBegun(layouts, means);
+  if (begun) return addExtras(material, begun, async (extras) => readBefore(extras, means));
+  if (fits(means, await means.stillToRead(plain), PLAIN)) return undefined;
+
+  const chosen = layouts.find(({ pieces, limit }) => fits(means, pieces, limit)) ?? leanest;
+  // Dropping context saves tokens too, but that is no reason to fold.
+  const atEqualContext = layOut(material, { ...chosen.style, context: 3 });
+  if (sizeOf(atEqualContext.pieces) > WORTH_FOLDING * sizeOf(plain)) return undefined;
+  return addExtras(material, chosen, async (extras) => {
+    let count = extras.length;
+    while (count > 0 && !fits(means, [...chosen.pieces, ...extras.slice(0, count).flat()], AMPLE)) {
+      count = Math.floor(count * 0.75);
+    }
+    return extras.slice(0, count);
+  });
+}
+
+/** The layout of which earlier iterations read most, and of equals the leanest. */
+async function layoutBegun(layouts: Layout[], means: Means): Promise<Layout | undefined> {
+  let best: { layout: Layout; read: number } | undefined;
+  for (const layout of layouts) {
+    const marked = layout.pieces.filter(isFromFold);
+    if ((await means.stillToRead(marked)).length === marked.length) continue;
+    const read = sizeOf(layout.pieces) - sizeOf(await means.stillToRead(layout.pieces));
+    if (!best || read >= best.read) best = { layout, read };
+  }
+  return best?.layout;
+}
+
+/** An instalment buys no new examples, but keeps what was found in those that were read. */
+async function readBefore(extras: Piece[][], means: Means): Promise<Piece[][]> {
+  const unread = new Set(await means.stillToRead(extras.flat()));
+  return extras.filter((pieces) => !pieces.some((piece) => unread.has(piece)));
+}
+
+const MAX_EXTRAS = 400;
+
+async function addExtras(
+  material: Material,
+  { style, pieces, folded }: Layout,
+  select: (extras: Piece[][]) => Promise<Piece[][]>,
+): Promise<Choice> {
+  const files = new Map(material.files.map((file) => [file.entry.path, file]));
+  const offered = new Map(
+    material.examples.extra.slice(0, MAX_EXTRAS).flatMap((site) => {
+      const file = files.get(site.path);
+      return file && folded.has(site) ? [[showExtra(material, file, site, style), site] as const] : [];
+    }),
+  );
+  const selected = await select([...offered.keys()]);
+  const shown = new Set(selected.flatMap((extra) => offered.get(extra) ?? []));
+  return {
+    style,
+    pieces: [...pieces, ...selected.flat()],
+    folded: new Set([...folded].filter((site) => !shown.has(site))),
+    extras: [...shown].map(({ path }) => path),
+  };
+}

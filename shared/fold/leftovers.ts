@@ -1,0 +1,110 @@
+import type { FileDiff } from '../diff/file-diff.ts';
+import { maskText } from '../secrets/mask.ts';
+import { maskingOrigins } from '../secrets/origins.ts';
+import { matchGlobs } from '../settings/globs.ts';
+import type { Settings } from '../settings/schema.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { loadGeneratedAttribute } from '../triage/attributes.ts';
+import { isBuildOutput, isLockFile, isVendored } from '../triage/paths.ts';
+import type { Group } from './census.ts';
+import { headTexts } from './head-texts.ts';
+import { kindOfFile, type OldForm, oldFormsOf } from './old-forms.ts';
+
+/** A line of the head that an edit seems to have missed. */
+export interface Leftover {
+  of: Group;
+  path: string;
+  line: number;
+  /** Masked. */
+  text: string;
+}
+
+export interface Tree {
+  snapshot: Snapshot | undefined;
+  settings: Settings;
+  diffs: FileDiff[];
+}
+
+interface Search {
+  form: OldForm;
+  pattern: RegExp;
+  places: { path: string; line: number }[];
+}
+
+/** A form that is left more often than once for this many edits, or more often than MAX_LEFT, is taken as meant. */
+const EDITS_PER_LEFTOVER = 5;
+const MAX_LEFT = 20;
+const MAX_LINE_CHARS = 1000;
+const GENERATED_HEADER = /@generated\b|DO NOT EDIT/i;
+/** These tell of the old form on purpose. */
+const HISTORY = /(?:^|\/)(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+)(?:\.(?:md|rst|txt))?(?:\/|$)/i;
+
+const isMeant = ({ form, places }: Search): boolean =>
+  places.length > Math.min(MAX_LEFT, form.edited / EDITS_PER_LEFTOVER);
+
+export async function findLeftovers(changes: Group[], tree: Tree): Promise<Leftover[]> {
+  const { snapshot } = tree;
+  const forms = oldFormsOf(changes);
+  if (!snapshot || forms.length === 0) return [];
+  const searches = forms.map((form): Search => ({ form, pattern: new RegExp(form.source), places: [] }));
+  const byAnchor = new Map<string, Set<Search>>();
+  for (const search of searches) {
+    byAnchor.set(search.form.anchor, (byAnchor.get(search.form.anchor) ?? new Set<Search>()).add(search));
+  }
+  const anchors = new RegExp(`\\b(?:${[...byAnchor.keys()].join('|')})\\b`, 'g');
+  const kinds = new Set(forms.flatMap((form) => [...form.kinds]));
+  const isSource = await sourceTest(tree);
+  const paths = (await snapshot.list()).filter((path) => kinds.has(kindOfFile(path)) && isSource(path));
+  for await (const [path, text] of headTexts(snapshot, paths)) {
+    if (!GENERATED_HEADER.test(text.slice(0, 1000))) searchFile(path, text, anchors, byAnchor);
+  }
+
+  // The best attested form comes first, and claims the line.
+  const found = new Map<string, Map<number, Group>>();
+  for (const { form, places } of searches.filter((search) => !isMeant(search))) {
+    for (const { path, line } of places) {
+      const lines = found.get(path) ?? new Map<number, Group>();
+      if (!lines.has(line)) found.set(path, lines.set(line, form.of));
+    }
+  }
+  const origins = maskingOrigins(tree.diffs);
+  const leftovers: Leftover[] = [];
+  for await (const [path, text] of headTexts(snapshot, [...found.keys()].sort())) {
+    const rows = (await maskText(path, text, origins.get(path))).split('\n');
+    for (const [line, of] of [...(found.get(path) ?? [])].sort(([a], [b]) => a - b)) {
+      leftovers.push({ of, path, line, text: rows[line - 1]?.trim() ?? '' });
+    }
+  }
+  return leftovers;
+}
+
+async function sourceTest({ snapshot, settings, diffs }: Tree): Promise<(path: string) => boolean> {
+  const isIgnored = matchGlobs(settings.ignore);
+  const attributeOf = await loadGeneratedAttribute(snapshot, diffs);
+  return (path) =>
+    !(isIgnored(path) || HISTORY.test(path) || isVendored(path)) &&
+    !(attributeOf(path) ?? (isLockFile(path) || isBuildOutput(path)));
+}
+
+function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<string, Set<Search>>): void {
+  const kind = kindOfFile(path);
+  let [line, aboveStart, start, end] = [0, 0, 0, -1];
+  for (const { 0: anchor, index } of text.matchAll(anchors)) {
+    const live = byAnchor.get(anchor);
+    if (!live?.size) continue;
+    for (; end < index; line++) {
+      [aboveStart, start] = [start, end + 1];
+      end = text.indexOf('\n', start);
+      if (end === -1) end = text.length;
+    }
+    if (end - start > MAX_LINE_CHARS) continue;
+    const row = text.slice(start, end);
+    for (const search of live) {
+      const { form, pattern, places } = search;
+      if (!form.kinds.has(kind) || !pattern.test(row)) continue;
+      if (form.above !== undefined && form.above !== text.slice(aboveStart, start).trim()) continue;
+      if (places.at(-1)?.line !== line || places.at(-1)?.path !== path) places.push({ path, line });
+      if (isMeant(search)) live.delete(search);
+    }
+  }
+}

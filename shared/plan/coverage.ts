@@ -1,0 +1,51 @@
+import { CAP_REACHED } from '../budget/budget.ts';
+import type { FileEntry, RepeatedEdit } from '../review/result.ts';
+import type { Plan } from './plan.ts';
+
+export const FILE_LIMIT = 'past the file limit';
+
+/** What the accounts of a change with repeated edits depend on. */
+export interface Folding {
+  /** For each pattern of edit, the files that hold its base examples. */
+  examples: string[][];
+  /** For each file with folded lines, its patterns, as indexes into `examples`. */
+  reliance: [path: string, patterns: number[]][];
+  /** The files that are shown only as further examples. */
+  extras: string[];
+  /** For each of the plan's `edits`, how many instances each file shows. */
+  shownIn: [path: string, count: number][][];
+}
+
+/**
+ * The files and edits as they stand once reading is over. A folded line counts only if its examples were read.
+ * @param failed Why a file that was given to a unit was not wholly read, by path.
+ */
+export function settle(
+  { files, edits, folding, leftOut }: Plan,
+  failed: ReadonlyMap<string, string>,
+): { files: FileEntry[]; edits: RepeatedEdit[] } {
+  const unread = new Map([...leftOut, ...failed]);
+  const reasons = new Map(unread);
+  // A further example that there was no room for is folded like its fellows. One that failed is not.
+  const hadNoRoom = (reason = ''): boolean => reason === CAP_REACHED || reason === FILE_LIMIT;
+  const forgone = new Set(folding?.extras.filter((path) => hadNoRoom(unread.get(path))));
+  for (const path of forgone) reasons.delete(path);
+  const causes = folding?.examples.map((paths) => paths.map((path) => unread.get(path)).find(Boolean)) ?? [];
+  for (const [path, patterns] of folding?.reliance ?? []) {
+    const cause = patterns.map((pattern) => causes[pattern]).find(Boolean);
+    if (cause && !reasons.has(path)) reasons.set(path, cause);
+  }
+  return {
+    files: files.map((file) => {
+      const reason = reasons.get(file.path);
+      if (reason !== undefined) return { ...file, disposition: 'unreviewed', reason };
+      if (!forgone.has(file.path)) return file;
+      const foldedLines = file.additions + file.deletions - (file.formattingLines ?? 0);
+      return { ...file, disposition: 'folded', foldedLines };
+    }),
+    edits: edits.map((edit, index) => ({
+      ...edit,
+      shown: (folding?.shownIn[index] ?? []).reduce((sum, [path, count]) => sum + (unread.has(path) ? 0 : count), 0),
+    })),
+  };
+}
