@@ -42,7 +42,7 @@ const RETRY: Retrier[] = [
       'Lambda.SdkClientException',
     ],
     IntervalSeconds: 2,
-    MaxAttempts: 4,
+    MaxAttempts: 3,
     BackoffRate: 2,
     JitterStrategy: 'FULL',
   },
