@@ -50,12 +50,12 @@ export function historySuite(cloud) {
     expect((await interpret(cloud, { units: 1, unitErrors: [CRASHED, CRASHED] })).events).toBe(await eventsOnMoto(1));
   });
 
-  const everyRetry = [...Array(4).fill(THROTTLED), CRASHED];
+  const everyRetry = [...Array(3).fill(THROTTLED), CRASHED];
   test.each([
     ['each succeeding', {}],
     ['each retried once', { unitErrors: [CRASHED] }],
     ['each using every retry and failing', { unitErrors: [...everyRetry, CRASHED] }],
-    ['each using every retry, after the longest wait for a slot', { unitErrors: everyRetry, waits: MOST_WAITS }],
+    ['the same after the longest wait for a slot', { unitErrors: [...everyRetry, CRASHED], waits: MOST_WAITS }],
   ])('stays within its limit for 1,000 units, %s', async (title, course) => {
     const { status, events, transitions } = await interpret(cloud, { units: MAX_UNITS, ...course });
     print(`1,000 units, ${title}`, { events, transitions });
