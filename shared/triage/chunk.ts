@@ -51,9 +51,12 @@ export function chunkHunks(
   };
   const scoreHunks = (hunk: Hunk, previous: Hunk): number => {
     const [from, to] = [changedRange(previous, side).last, changedRange(hunk, side).first];
-    const between = boundaries.filter(({ line }) => line > from && line <= to);
-    const guess = hunk.heading === previous.heading ? 0 : 1;
-    return between.reduce((best, { depth }) => Math.max(best, scoreBoundary(depth)), guess);
+    let best = hunk.heading === previous.heading ? 0 : 1;
+    for (let line = from + 1; depths.size > 0 && line <= to; line++) {
+      const depth = depths.get(line);
+      if (depth !== undefined) best = Math.max(best, scoreBoundary(depth));
+    }
+    return best;
   };
 
   const room = MAX_UNIT_CHARS - RESERVED_CHARS - pieceSize({ path, hunks: [] });

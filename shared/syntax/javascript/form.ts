@@ -13,7 +13,7 @@ export function formOf(program: Node, text: string, comments: Comment[]): { form
     const count = landmarks.starts.push(node.start);
     landmarks.ends.push(node.end);
     parts.push(annotated.has(original.extra?.parenStart ?? -1) ? '((' : '(', node.type);
-    for (const field in node) {
+    for (const field of Object.keys(node)) {
       const value = node[field];
       if (value === undefined || value === null || value === false || LAYOUT_FIELDS.has(field)) continue;
       parts.push(field);
@@ -29,6 +29,7 @@ export function formOf(program: Node, text: string, comments: Comment[]): { form
       for (const item of value) if (item?.type !== 'EmptyStatement') write(item);
       parts.push(']');
     } else if (isNode(value)) writeNode(value);
+    else if (typeof value === 'string') parts.push(`${value.length}:${value}`);
     else parts.push(JSON.stringify(value));
   }
 

@@ -1,4 +1,4 @@
-import { type ParseError, type ParserPlugin, parse } from '@babel/parser';
+import { type ParseError, type ParserOptions, type ParserPlugin, parse } from '@babel/parser';
 import { bounded } from '../bounded.ts';
 import { type Comment, describeComments } from '../comments.ts';
 import type { Language } from '../language.ts';
@@ -9,7 +9,7 @@ import type { Node } from './node.ts';
 interface Tree {
   program: Node;
   comments: Node[];
-  dialect: number;
+  dialect: ParserOptions;
 }
 
 const PROPOSALS: ParserPlugin[] = [
@@ -25,24 +25,26 @@ const TOLERATED = new Set(['VarRedeclaration', 'DuplicateExport', 'DuplicateDefa
 
 const TEMPLATE_TAG = /<%|\{%|\{\{[#/]/;
 
-function dialectsOf(path: string): ParserPlugin[][] {
+function dialectsOf(text: string, path: string): ParserOptions[] {
   const typescript: ParserPlugin = ['typescript', { dts: /\.d\.(?:\w+\.)?[cm]?ts$/.test(path) }];
   const bases: ParserPlugin[][] = /\.[cm]?ts$/.test(path)
     ? [[typescript]]
     : path.endsWith('.tsx')
       ? [[typescript, 'jsx']]
       : [['jsx'], ['jsx', 'flow']];
-  return bases.flatMap((base): ParserPlugin[][] => [
-    [...base, 'decorators-legacy'],
-    [...base, 'decorators'],
-  ]);
+  const decorators: ParserPlugin[] = text.includes('@') ? ['decorators-legacy', 'decorators'] : ['decorators-legacy'];
+  // Babel's own `unambiguous` never falls back to a script while it recovers from errors.
+  return bases.flatMap((base) =>
+    (['module', 'script'] as const).flatMap((sourceType) =>
+      decorators.map((plugin) => ({ sourceType, plugins: [...base, plugin, ...PROPOSALS] })),
+    ),
+  );
 }
 
-function parseAs(text: string, plugins: ParserPlugin[]): Omit<Tree, 'dialect'> | ParseError {
+function parseAs(text: string, dialect: ParserOptions): Omit<Tree, 'dialect'> | ParseError {
   try {
     const { program, comments, errors } = parse(text, {
-      sourceType: 'unambiguous',
-      plugins: [...plugins, ...PROPOSALS],
+      ...dialect,
       attachComment: false,
       errorRecovery: true,
       allowReturnOutsideFunction: true,
@@ -58,8 +60,8 @@ function parseAs(text: string, plugins: ParserPlugin[]): Omit<Tree, 'dialect'> |
 
 function parseTree(text: string, path: string): Tree | { errorLine: number } | 'gave up' {
   let errorLine = 1;
-  for (const [dialect, plugins] of dialectsOf(path).entries()) {
-    const parsed = parseAs(text, plugins);
+  for (const dialect of dialectsOf(text, path)) {
+    const parsed = parseAs(text, dialect);
     if ('program' in parsed) return { ...parsed, dialect };
     // A proposal that the project's own build may well accept.
     if (/^Missing(?:OneOf)?Plugins?$/.test(parsed.reasonCode) && !/jsx|flow|typescript/.test(parsed.message)) {
@@ -86,7 +88,7 @@ export const javascript: Language = {
       const { form, landmarks } = formOf(tree.program, text, comments);
       const { obeyed, prose } = describeComments(text, comments, landmarks);
       const boundaries = findBoundaries(tree.program, tree.comments, text);
-      return { code: `${tree.dialect}${form}${obeyed}`, comments: prose, boundaries };
+      return { code: `${JSON.stringify(tree.dialect)}${form}${obeyed}`, comments: prose, boundaries };
     }),
   validate: async (text, path) =>
     bounded(text, () => {

@@ -12,11 +12,15 @@ export class Allowance {
     return this.chars <= 0 || this.milliseconds <= 0;
   }
 
+  charge(chars: number): void {
+    this.chars -= chars;
+  }
+
   async spend<Result>(text: string, parse: (text: string) => Promise<Result>): Promise<Result | 'gave up'> {
     if (this.isSpent) return 'gave up';
     const started = performance.now();
     const result = await parse(text.replace(/^\uFEFF/, ''));
-    this.chars -= text.length;
+    this.charge(text.length);
     this.milliseconds -= performance.now() - started;
     return result;
   }

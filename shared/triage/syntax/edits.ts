@@ -68,5 +68,8 @@ export function withoutEdits(head: string, edits: Edit[]): string {
     next = line - 1 + added.length;
   }
   parts.push(lines.slice(next));
-  return parts.flat().join('\n');
+  return parts
+    .filter((part) => part.length > 0)
+    .map((part) => part.join('\n'))
+    .join('\n');
 }

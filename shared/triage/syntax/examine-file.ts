@@ -3,6 +3,7 @@ import type { Language, Syntax } from '../../syntax/language.ts';
 import { validate } from '../../syntax/languages.ts';
 import type { Allowance } from './allowance.ts';
 import { type Edit, splitEdit } from './edits.ts';
+import { outlineOf } from './outline.ts';
 import { type Difference, isSyntax, Prover } from './prover.ts';
 import type { Sides } from './sides.ts';
 
@@ -29,7 +30,7 @@ export interface Answers {
   /** Those of the flagged lines that are proved to be merely reformatted. */
   reformattedLines?: Set<number>;
   /** Where the head fails to parse, if the base does parse. */
-  errorLine?: number;
+  errorLine?: number | undefined;
   boundaries?: Syntax['boundaries'];
 }
 
@@ -38,6 +39,9 @@ export interface Allowances {
   proofs: Allowance;
   checks: Allowance;
 }
+
+/** What reading and outlining a character costs, against parsing one. */
+const READING_COST = 0.1;
 
 export function needsProver({ formatting, boundaries, flaggedLines }: Questions): boolean {
   return formatting !== undefined || boundaries || flaggedLines.length > 0;
@@ -59,14 +63,25 @@ export async function examineFile(questions: Questions, sides: Sides, allowances
   }
   if (flaggedLines.length > 0) answers.reformattedLines = await findReformatted(questions, prover);
 
-  const check = (text: string) => allowances.checks.spend(text, (body) => validate(language, body, file.path));
-  const head = usesProofs || questions.comments ? await prover.parseHead() : await check(sides.head);
-  if (typeof head === 'string') return answers;
-  if (isSyntax(head)) return { ...answers, boundaries: head.boundaries };
-  if (!questions.errors) return answers;
-  // The checks' allowance may have ended with the head, and an error that is found should not be lost.
-  const base = await allowances.proofs.spend(sides.base, (body) => validate(language, body, file.path));
-  return base === 'valid' ? { ...answers, errorLine: head.errorLine } : answers;
+  const head = questions.boundaries ? await prover.parseHead() : await prover.parsedHead;
+  if (head === 'gave up') return answers;
+  if (head && isSyntax(head)) return { ...answers, boundaries: head.boundaries };
+  return questions.errors ? { ...answers, errorLine: await findNewError(questions, sides, allowances) } : answers;
+}
+
+async function findNewError(
+  { file, language, edits }: Questions,
+  sides: Sides,
+  allowances: Allowances,
+): Promise<number | undefined> {
+  const check = (text: string): ReturnType<typeof validate> => validate(language, text, file.path);
+  const outlined = await allowances.checks.spend(outlineOf(sides.head, edits.flat()), check);
+  allowances.checks.charge(sides.head.length * READING_COST);
+  if (typeof outlined === 'string') return undefined;
+  // The checks' allowance may have ended with the outline, and a likely error should not be lost.
+  const head = await allowances.proofs.spend(sides.head, check);
+  if (typeof head === 'string') return undefined;
+  return (await allowances.proofs.spend(sides.base, check)) === 'valid' ? head.errorLine : undefined;
 }
 
 /** Tries the hunk around each flagged line, then its run of changed lines, then the line itself. */

@@ -39,7 +39,9 @@ export async function examine(
   // A bare patch proves nothing, since hunks do not say where a file ends.
   for (let from = 0; snapshot && from < twoSided.length; from += BATCH_FILES) {
     const batch = twoSided.slice(from, from + BATCH_FILES);
-    const wanted = batch.filter(isAffordable).map(({ file }) => file);
+    const wanted = batch
+      .filter(isAffordable)
+      .map((questions) => ({ file: questions.file, isForProof: needsProver(questions) }));
     const found = wanted.length > 0 ? await readSides(snapshot, wanted) : undefined;
     for (const questions of batch) {
       const sides = found?.get(questions.file);
@@ -47,7 +49,7 @@ export async function examine(
       else if (sides) answers.set(questions.file, await examineFile(questions, sides, allowances));
     }
   }
-  for (const { file, language, edits } of asked.filter(({ file }) => isOneSided(file))) {
+  for (const { file, language, edits } of asked.filter(({ file }) => isOneSided(file) && file.hunks.length === 1)) {
     const text = edits.flat().flatMap(({ added, removed }) => added.concat(removed));
     const parsed = await new Prover(language, file.path, text.join('\n'), allowances.proofs).parseHead();
     if (isSyntax(parsed)) answers.set(file, { boundaries: parsed.boundaries });

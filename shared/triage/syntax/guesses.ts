@@ -3,7 +3,7 @@ import type { Edit } from './edits.ts';
 
 /** Letters that formatters add or drop: string prefixes, the `o` of an octal, and Go's `var`. */
 const OPTIONAL_LETTERS = /\b(?:[urbf]{1,2}(?=["'])|0o|var\b)/gi;
-const COMMENT = /^\s*\*(?:[\s/].*|$)|(?:^|\s)(?:\/\/|#).*|\/\*.*?(?:\*\/|$)/g;
+const COMMENT = /^[ \t]*\*(?:[ \t/].*|$)|(?:^|[ \t;])(?:\/\/|#).*|\/\*.*?(?:\*\/|$)/gm;
 const TOKEN = /"[^"\\\n]*"|'[^'\\\n]*'|(?:<\/?)?[A-Za-z_]\w*|\b[1-9]\d*\b/g;
 const KEYWORDS = new Set(
   `abstract and as assert async await break case catch chan class const continue declare def default defer del delete do
@@ -12,21 +12,23 @@ const KEYWORDS = new Set(
   switch this throw true try type typeof var void while with yield False None True`.split(/\s+/),
 );
 
-/** A sum over letters and the digits 1 to 9, which formatting may move about but does not change. */
+/** Unrelated numbers for the letters of either case and the digits 1 to 9, which formatting moves but does not change. */
+const WEIGHTS = Int32Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code).toLowerCase();
+  return /[a-z1-9]/.test(character) ? Math.sin(character.charCodeAt(0)) * 2 ** 40 : 0;
+});
+
 function weigh(lines: string[], ignored: RegExp): number {
+  const text = lines.join('\n').replace(ignored, '');
   let sum = 0;
-  for (const line of lines) {
-    const text = line.replace(ignored, '').toLowerCase();
-    for (let index = 0; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if ((code >= 97 && code <= 122) || (code >= 49 && code <= 57)) sum += Math.imul(code ** 4, 0x9e3779b1) >>> 8;
-    }
-  }
+  for (let index = 0; index < text.length; index++) sum = (sum + (WEIGHTS[text.charCodeAt(index) & 127] as number)) | 0;
   return sum;
 }
 
 function keepsLetters(edits: Edit[], ignored: RegExp): boolean {
-  return edits.reduce((sum, { added, removed }) => sum + weigh(added, ignored) - weigh(removed, ignored), 0) === 0;
+  return (
+    edits.reduce((sum, { added, removed }) => (sum + weigh(added, ignored) - weigh(removed, ignored)) | 0, 0) === 0
+  );
 }
 
 export function mayBeFormatting(edits: Edit[]): boolean {

@@ -18,7 +18,8 @@ export function isSyntax(parsed: Parsed): parsed is Syntax {
 
 /** Compares other texts with the head side of one file. */
 export class Prover {
-  private parsedHead: Promise<Parsed> | undefined;
+  /** Unset until something needs it. */
+  parsedHead: Promise<Parsed> | undefined;
 
   constructor(
     private readonly language: Language,
