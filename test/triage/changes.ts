@@ -1,3 +1,4 @@
+import { structuredPatch } from 'diff';
 import { Settings } from '../../shared/settings/schema.ts';
 import { triage } from '../../shared/triage/triage.ts';
 
@@ -22,3 +23,23 @@ export function snapshotOf(sides) {
 
 export const triageOf = (files, { settings = {}, ...sides } = {}) =>
   triage({ files, snapshot: snapshotOf(sides), settings: Settings.parse(settings) });
+
+/** The diff from one text to another, as git would give it. */
+export function diffOf(path, base, head, fields = {}) {
+  const hunks = structuredPatch(path, path, base, head, '', '', { context: 3 }).hunks.map(
+    ({ oldStart, newStart, lines }) => ({
+      oldStart,
+      newStart,
+      heading: '',
+      lines: lines.filter((line) => line[0] !== '\\'),
+    }),
+  );
+  return changed(path, [], { hunks, ...fields });
+}
+
+/** Triages one edited file, with a snapshot that holds its two sides. */
+export async function triageEdit(path, base, head, { fields = {}, ...options } = {}) {
+  const sides = { base: { [fields.oldPath ?? path]: base }, head: { [path]: head } };
+  const { files, findings, notes } = await triageOf([diffOf(path, base, head, fields)], { ...sides, ...options });
+  return { ...files[0], findings, notes };
+}
