@@ -6,12 +6,18 @@ const COMMENT = /^(line_|block_)?comment$/;
 /** Not \s, which takes in characters that compilers refuse. */
 const VISIBLE = /[^ \t\r\n\f]+/g;
 
-/** Copies a tree out of the parser's memory, unless it is too deep. Only whitespace between tokens is left out. */
-export function copyTree(parsed: ParsedTree, source: string, verbatim: ReadonlySet<string>): Tree | undefined {
+/** Copies a tree out of the parser's memory, unless it is too deep or slow. Only whitespace between tokens is left out. */
+export function copyTree(
+  parsed: ParsedTree,
+  source: string,
+  verbatim: ReadonlySet<string>,
+  isLate: () => boolean,
+): Tree | undefined {
   const root: Node = { type: 'root', start: 0, end: source.length, children: [] };
   const tree: Tree = { source, nodes: [root], tokens: [], comments: [] };
   let parent = root;
   let depth = 0;
+  let branches = 0;
   let copiedTo = 0;
 
   function add(node: Node): void {
@@ -46,7 +52,7 @@ export function copyTree(parsed: ParsedTree, source: string, verbatim: ReadonlyS
       const { nodeType: type, startIndex: start, endIndex: end } = cursor;
       addHiddenText(start);
       if (!verbatim.has(type) && !COMMENT.test(type) && cursor.gotoFirstChild()) {
-        if (++depth > MAX_DEPTH) return undefined;
+        if (++depth > MAX_DEPTH || (++branches % 1024 === 0 && isLate())) return undefined;
         const node: Node = { type, start, end, text: undefined, children: [], parent };
         add(node);
         parent = node;

@@ -4,13 +4,19 @@ import type { Grammar } from './grammar.ts';
 import { print } from './print.ts';
 import { countBefore, type Token, type Tree } from './tree.ts';
 
-/** Rewrites `tree` by the grammar's rules, and prints what is left. */
-export function formOf(tree: Tree, grammar: Grammar): Pick<Syntax, 'code' | 'comments'> {
-  const marks = [...(grammar.marks?.(tree) ?? []), ...(grammar.directiveBlocks?.(tree) ?? [])];
+/** Rewrites `tree` by the grammar's rules, and prints what is left, unless time runs out. */
+export function formOf(
+  tree: Tree,
+  grammar: Grammar,
+  isLate: () => boolean,
+): Pick<Syntax, 'code' | 'comments'> | undefined {
+  const marks = grammar.marks?.(tree) ?? [];
   const directives = directivesOf(tree, grammar);
   grammar.prepare?.(tree);
   for (const node of tree.nodes.toReversed()) {
-    if (Object.hasOwn(grammar.rules, node.type)) grammar.rules[node.type]?.(node, tree);
+    if (!Object.hasOwn(grammar.rules, node.type)) continue;
+    if (isLate()) return undefined;
+    grammar.rules[node.type]?.(node, tree);
   }
 
   // Places are counted in words, since formatters move comments past commas and brackets.
@@ -25,5 +31,7 @@ export function formOf(tree: Tree, grammar: Grammar): Pick<Syntax, 'code' | 'com
     ...marks.map(({ at, text }) => [placeOf(at), text]),
     ...directives.map(({ text, reach }) => [...reach.map(placeOf), text]),
   ];
-  return { code: printed + JSON.stringify(meaningful), comments: proseOf(tree, placeOf) };
+  const obeyed = new Set(directives.map(({ comment }) => comment));
+  const prose = tree.comments.filter((comment) => !obeyed.has(comment));
+  return { code: printed + JSON.stringify(meaningful), comments: proseOf(prose, grammar, placeOf) };
 }

@@ -8,6 +8,8 @@ export interface Grammar {
   /** Names the file tree-sitter-NAME.wasm. */
   name: string;
   reportsErrors: boolean;
+  /** Valid code that the grammar cannot read. An error in a file that may have some proves nothing. */
+  unsupported?: RegExp;
   /** The node types at which a file may be split. */
   definitions: ReadonlySet<string>;
   /** Node types that stand before a definition as its siblings, and belong to it. */
@@ -18,12 +20,12 @@ export interface Grammar {
   prepare?(tree: Tree): void;
   /** By node type. */
   rules: Record<string, Rule>;
-  /** Layout that carries meaning which the tree does not show. Sees the tree before any rule. */
+  /** The layout and the blocks of comments that carry meaning. Sees the tree before any rule. */
   marks?(tree: Tree): Mark[];
   /** Whether tools obey a comment, beyond those that they obey in every language. */
-  isDirective?(comment: Token, tree: Tree): boolean;
-  /** Comments that tools obey as a block, each with the text that counts. */
-  directiveBlocks?(tree: Tree): Mark[];
+  isDirective?(comment: Token): boolean;
+  /** Removes from a comment's body the markup that formatters respell. */
+  plainProse?(body: string): string;
   /** Takes the form from this, and only the boundaries from tree-sitter, whose errors then do not matter. */
   lex?(source: string): Tree | { errorLine: number };
 }

@@ -1,8 +1,28 @@
 import type { Language } from '../language.ts';
+import { c } from './c.ts';
+import { cSharp } from './c-sharp.ts';
+import { cpp } from './cpp.ts';
+import { css } from './css.ts';
+import { go } from './go.ts';
 import type { Grammar } from './grammar.ts';
+import { java } from './java.ts';
+import { php } from './php.ts';
 import { python } from './python.ts';
+import { ruby } from './ruby.ts';
+import { rust } from './rust.ts';
 
-const EXTENSIONS: [Grammar, string][] = [[python, 'py pyi pyw']];
+const EXTENSIONS: [Grammar, string][] = [
+  [c, 'c'],
+  [cpp, 'h cc cpp cxx hh hpp hxx'],
+  [cSharp, 'cs'],
+  [css, 'css'],
+  [go, 'go'],
+  [java, 'java'],
+  [php, 'php'],
+  [python, 'py pyi pyw'],
+  [ruby, 'rb rake gemspec'],
+  [rust, 'rs'],
+];
 
 function languageOf(grammar: Grammar): Language {
   return {

@@ -4,6 +4,7 @@ import { boundariesOf } from './boundaries.ts';
 import { copyTree } from './copy-tree.ts';
 import { formOf } from './form.ts';
 import type { Grammar } from './grammar.ts';
+import type { Tree } from './tree.ts';
 import { readGrammar, readRuntime } from './wasm-files.ts';
 
 const MAX_CHARACTERS = 1_000_000;
@@ -25,28 +26,57 @@ function load(name: string): Promise<Language> {
   return language;
 }
 
-export async function parse(source: string, grammar: Grammar): Promise<Syntax | { errorLine: number } | 'gave up'> {
+type Failure = { errorLine: number } | 'gave up';
+
+export async function parse(source: string, grammar: Grammar): Promise<Syntax | Failure> {
   if (source.length > MAX_CHARACTERS) return 'gave up';
   const language = await load(grammar.name);
+  return bounded((isLate) => {
+    const tree = grammar.lex?.(source) ?? parseTree(source, language, grammar, isLate);
+    if (tree === 'gave up' || 'errorLine' in tree) return tree;
+    // Before the rules rewrite the tree.
+    let boundaries = grammar.lex ? undefined : boundariesOf(tree, grammar);
+    const form = formOf(tree, grammar, isLate);
+    if (!form) return 'gave up';
+    return {
+      ...form,
+      // Where the form needed no parse, most files never need one.
+      get boundaries() {
+        boundaries ??= parseBoundaries(source, language, grammar);
+        return boundaries;
+      },
+    };
+  });
+}
+
+function bounded<T>(work: (isLate: () => boolean) => T): T | 'gave up' {
+  const deadline = performance.now() + MAX_MILLISECONDS;
+  try {
+    return work(() => performance.now() > deadline);
+  } catch (error) {
+    // The parser or a pattern ran out of stack or memory.
+    if (/^(Range|Runtime)Error$/.test((error as Error).name)) return 'gave up';
+    throw error;
+  }
+}
+
+function parseBoundaries(source: string, language: Language, grammar: Grammar): Syntax['boundaries'] {
+  const tree = bounded((isLate) => parseTree(source, language, grammar, isLate));
+  return tree === 'gave up' || 'errorLine' in tree ? [] : boundariesOf(tree, grammar);
+}
+
+function parseTree(source: string, language: Language, grammar: Grammar, isLate: () => boolean): Tree | Failure {
   const parser = new Parser();
   let parsed: ParsedTree | null = null;
   try {
-    const deadline = performance.now() + MAX_MILLISECONDS;
-    const isLate = (): boolean => performance.now() > deadline;
     // Ending the input also stops a scanner that is too busy to report progress.
     const read = (index: number): string => (isLate() ? '' : source.slice(index, index + 4096));
     parsed = parser.setLanguage(language).parse(read, null, { progressCallback: isLate });
     if (!parsed || isLate()) return 'gave up';
-    if (parsed.rootNode.hasError && !grammar.lex) return { errorLine: firstErrorLine(parsed) };
-    const tree = copyTree(parsed, source, grammar.verbatim);
-    if (!tree) return 'gave up';
-    const boundaries = boundariesOf(tree, grammar);
-    const lexed = grammar.lex?.(source) ?? tree;
-    return 'errorLine' in lexed ? lexed : { ...formOf(lexed, grammar), boundaries };
-  } catch (error) {
-    // The parser ran out of stack or memory.
-    if (error instanceof Error && /^(Range|Runtime)Error$/.test(error.name)) return 'gave up';
-    throw error;
+    if (parsed.rootNode.hasError && !grammar.lex) {
+      return grammar.unsupported?.test(source) ? 'gave up' : { errorLine: firstErrorLine(parsed) };
+    }
+    return copyTree(parsed, source, grammar.verbatim, isLate) ?? 'gave up';
   } finally {
     parsed?.delete();
     parser.delete();

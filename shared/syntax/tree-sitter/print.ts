@@ -19,3 +19,15 @@ export function print(root: Node, onToken?: (token: Token) => void): string {
   }
   return printed;
 }
+
+export function tokensOf(root: Node): Token[] {
+  const tokens: Token[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (isToken(node)) tokens.push(node);
+    for (const child of node.children.toReversed()) pending.push(child);
+  }
+  return tokens;
+}
+
+export const textsOf = (root: Node): string[] => tokensOf(root).map(({ text }) => text);

@@ -58,5 +58,5 @@ export function reindentDocstring(body: Node): void {
   if (!text || text.text === undefined) return;
   const [first, ...rest] = text.text.split('\n').map((line) => line.trimEnd());
   const margin = rest.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);
-  text.text = [first, ...rest.map((line) => line.slice(margin))].join('\n').trim();
+  text.text = [first?.trim(), ...rest.map((line) => line.slice(margin))].join('\n').replace(/^\n+/, '').trimEnd();
 }

@@ -21,7 +21,9 @@ const TAKES_BARE_TUPLE = oneOf('assignment augmented_assignment return_statement
 const DIRECTIVE =
   /#\s*(type:|noqa|(pylint|pyright|mypy|ruff|flake8|pytype|isort|fmt|yapf|cython|distutils|ty):|pyre-|\/\/\/ )/i;
 
-function needsParentheses({ type }: Node, { parent }: Node): boolean {
+function needsParentheses({ type }: Node, parentheses: Node): boolean {
+  const { parent } = parentheses;
+  if (parent?.type === 'subscript' && parent.children[0] === parentheses) return !ATOMS.has(type);
   if (type === 'yield') return !/^(expression_statement|assignment)$/.test(parent?.type ?? '');
   if (type === 'named_expression') return !/^(if_statement|elif_clause|while_statement)$/.test(parent?.type ?? '');
   // `with (a, b):` has two items, and `with ((a, b)):` has one.
@@ -70,7 +72,10 @@ const isContinuation = ({ type, text, parent }: Node): boolean =>
 
 export const python: Grammar = {
   name: 'python',
-  reportsErrors: false,
+  reportsErrors: true,
+  // Defaults for type parameters, lazy imports, unpacking in comprehensions, and templates that write Python.
+  unsupported:
+    /\b(class|def|type) \w+\[[^:]{0,200}(:[^\n]{0,200})?=|\blazy (import|from) |[[({]\s{0,80}\*[^\n]{1,200}\sfor |\{%|\{\{ ?cookiecutter/,
   definitions: oneOf('function_definition class_definition'),
   decorators: oneOf('decorator'),
   verbatim: oneOf('string_content format_specifier'),

@@ -1,6 +1,6 @@
 // The rewrites that several languages share.
 import type { Rule } from './grammar.ts';
-import { become, type Node } from './tree.ts';
+import { become, type Node, type Tree } from './tree.ts';
 
 const CLOSERS = new Set([')', ']', '}', '>', '|']);
 
@@ -45,11 +45,11 @@ export function dropCommaAfterSeveral(node: Node): void {
 export function dropParentheses(
   atoms: ReadonlySet<string>,
   slots: ReadonlySet<string>,
-  areNeeded?: (inner: Node, parentheses: Node) => boolean,
+  areNeeded?: (inner: Node, parentheses: Node, tree: Tree) => boolean,
 ): Rule {
-  return (node) => {
+  return (node, tree) => {
     const inner = node.children[1];
-    if (!inner || node.children.length !== 3 || areNeeded?.(inner, node)) return;
+    if (!inner || node.children.length !== 3 || areNeeded?.(inner, node, tree)) return;
     if (atoms.has(inner.type) || slots.has(node.parent?.type ?? '')) become(node, inner);
   };
 }
@@ -73,4 +73,10 @@ export function spellEscapes(body: string): string {
   return body.replace(/\\([0-7]{1,3}|[xuU][\da-fA-F]*|.)/gs, (_, escaped: string) =>
     escaped === '"' || escaped === "'" ? escaped : `\\${escaped};`,
   );
+}
+
+/** Removes the spaces that begin every line that is not empty. */
+export function dedent(lines: string[]): string[] {
+  const margin = lines.reduce((least, line) => (line ? Math.min(least, line.search(/[^ ]|$/)) : least), Infinity);
+  return lines.map((line) => line.slice(margin));
 }

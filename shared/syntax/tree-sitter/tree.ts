@@ -63,3 +63,7 @@ export function countBefore(items: readonly { start: number }[], position: numbe
 export function startingIn<T extends { start: number }>(items: readonly T[], start: number, end: number): T[] {
   return items.slice(countBefore(items, start), countBefore(items, end));
 }
+
+export function flatTree(source: string, tokens: Token[], comments: Token[]): Tree {
+  return { source, nodes: [{ type: 'root', start: 0, end: source.length, children: tokens }], tokens, comments };
+}
