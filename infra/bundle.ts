@@ -1,16 +1,13 @@
-import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { bundleOptions } from '../scripts/bundle-options.mjs';
+import { writeGrammars } from '../scripts/write-grammars.mjs';
 
 /** A file of functions/entries/. */
 export type Entry = 'api' | 'workflow';
 
 /** The folder that holds each entry's code. */
 export type Bundles = Record<Entry, string>;
-
-/** What the code opens at run time, which esbuild cannot see: paths in the bundle, each with its source. */
-const RUN_TIME_FILES: Record<string, string> = {};
 
 export async function bundleFunctions(folder: string): Promise<Bundles> {
   const [api, workflow] = await Promise.all([bundle('api', folder), bundle('workflow', folder)]);
@@ -29,8 +26,6 @@ async function bundle(entry: Entry, folder: string): Promise<string> {
     // Lambda takes .js for CommonJS.
     outExtension: { '.js': '.mjs' },
   });
-  for (const [path, source] of Object.entries(RUN_TIME_FILES)) {
-    await cp(source, join(outdir, path), { recursive: true, dereference: true });
-  }
+  await writeGrammars(outdir);
   return outdir;
 }

@@ -1,0 +1,1 @@
+export function writeGrammars(outdir: string): Promise<void>;
