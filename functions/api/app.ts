@@ -8,6 +8,7 @@ import { type App, authenticate } from './access.ts';
 import { addContentRoutes } from './content-routes.ts';
 import { addDecisionRoutes } from './decision-routes.ts';
 import { addKeyRoutes } from './key-routes.ts';
+import { addMemoryRoutes } from './memory-routes.ts';
 import { problemResponse } from './problems.ts';
 import { addReadRoutes } from './read-routes.ts';
 import { json } from './route-parts.ts';
@@ -48,6 +49,7 @@ export function createApp(services: ApiServices): App {
   addReadRoutes(app, services);
   addContentRoutes(app, services);
   addDecisionRoutes(app, services);
+  addMemoryRoutes(app, services);
   addKeyRoutes(app, services);
   addUsageRoutes(app, services);
 

@@ -2,7 +2,22 @@ import type * as z from 'zod';
 import { describeInvalid } from '../errors.ts';
 import type { Issue } from '../review/issue.ts';
 import { ApiKey, Caller, CreatedKey, Health, KeyList, type KeyRequest, UsageReport } from './admin.ts';
-import type { CancelRequest, DecisionRequest, ListQuery, ResubmitRequest, SubmitRequest } from './requests.ts';
+import { MemoryEntry, type MemoryKind, PrincipleEntry } from './memory.ts';
+import {
+  ImportOutcome,
+  MEMORY_EXPORT_VERSION,
+  type MemoryExport,
+  MemoryPage,
+  type NewEntry,
+} from './memory-requests.ts';
+import type {
+  CancelRequest,
+  DecisionRequest,
+  IssueChange,
+  ListQuery,
+  ResubmitRequest,
+  SubmitRequest,
+} from './requests.ts';
 import { FilePage, IssueList, type Iteration, IterationList, Quote, Review, ReviewPage, Upload } from './responses.ts';
 import { type Fetch, notWinnow, send, type Transport } from './transport.ts';
 
@@ -109,8 +124,46 @@ export class WinnowClient {
     return this.act(id, 'reject', { body: request });
   }
 
+  /** Undoing the dismissal that an approval rested on starts a new iteration. */
+  async changeIssue(id: string, issueId: string, change: IssueChange): Promise<Review> {
+    const path = reviewPath(id, `/issues/${encodeURIComponent(issueId)}`);
+    return this.withAllPages(await this.call(Review, 'PATCH', path, { body: change }));
+  }
+
   async delete(id: string): Promise<void> {
     await this.request('DELETE', reviewPath(id));
+  }
+
+  /** Every entry of a repository's memory, or those of one kind. */
+  async memory(repo: string, kind?: MemoryKind): Promise<MemoryEntry[]> {
+    const entries: MemoryEntry[] = [];
+    let cursor: string | null = null;
+    do {
+      const page: MemoryPage = await this.call(MemoryPage, 'GET', withQuery('/v1/memory', { repo, kind, cursor }));
+      entries.push(...page.entries);
+      cursor = page.cursor;
+    } while (cursor);
+    return entries;
+  }
+
+  remember(repo: string, entry: NewEntry): Promise<MemoryEntry> {
+    return this.call(MemoryEntry, 'POST', memoryPath(repo), { body: entry, repeatable: true });
+  }
+
+  acceptPrinciple(repo: string, id: string): Promise<PrincipleEntry> {
+    return this.call(PrincipleEntry, 'POST', memoryPath(repo, id, 'accept'), { repeatable: true });
+  }
+
+  forget(repo: string, id: string): Promise<MemoryEntry> {
+    return this.call(MemoryEntry, 'DELETE', memoryPath(repo, id));
+  }
+
+  async exportMemory(repo: string): Promise<MemoryExport> {
+    return { version: MEMORY_EXPORT_VERSION, entries: await this.memory(repo) };
+  }
+
+  importMemory(repo: string, exported: MemoryExport): Promise<ImportOutcome> {
+    return this.call(ImportOutcome, 'POST', memoryPath(repo, 'import'), { body: exported, repeatable: true });
   }
 
   /** The answer holds the key's token, which the server cannot show again. */
@@ -193,6 +246,10 @@ export class WinnowClient {
 
 function reviewPath(id: string, suffix = '', query: Query = {}): string {
   return withQuery(`/v1/reviews/${encodeURIComponent(id)}${suffix}`, query);
+}
+
+function memoryPath(repo: string, ...segments: string[]): string {
+  return withQuery(['/v1/memory', ...segments.map(encodeURIComponent)].join('/'), { repo });
 }
 
 function withQuery(path: string, query: Query): string {

@@ -42,3 +42,6 @@ export type DismissalEntry = z.infer<typeof DismissalEntry>;
 export const MemoryEntry = z.discriminatedUnion('kind', [PrincipleEntry, RuleEntry, DismissalEntry]);
 export type MemoryEntry = z.infer<typeof MemoryEntry>;
 export type MemoryKind = MemoryEntry['kind'];
+
+/** In the order in which they are listed. */
+export const MEMORY_KINDS = ['principle', 'rule', 'dismissal'] as const satisfies MemoryKind[];

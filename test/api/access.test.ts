@@ -44,7 +44,16 @@ test('each role is refused exactly the routes above it', async () => {
     return names.sort();
   };
   const admin = ['GET keys', 'POST keys', 'DELETE keys/{id}'];
-  const maintain = ['POST reviews/{id}/approve', 'POST reviews/{id}/reject', 'DELETE reviews/{id}'];
+  const maintain = [
+    'POST reviews/{id}/approve',
+    'POST reviews/{id}/reject',
+    'DELETE reviews/{id}',
+    'PATCH reviews/{id}/issues/{issue}',
+    'POST memory',
+    'POST memory/import',
+    'POST memory/{id}/accept',
+    'DELETE memory/{id}',
+  ];
   const submit = [
     'POST reviews',
     'POST uploads',
@@ -65,7 +74,8 @@ describe("a key never sees another repository's data", () => {
     const { token } = await key('admin', 'example.com/other/*');
     const ofReview = routes.filter(([, path]) => path.startsWith('/v1/reviews/{id}'));
     for (const [method, path] of ofReview) {
-      const body = /approve|reject/.test(path) ? { reason: 'Mine' } : undefined;
+      const decision = /approve|reject/.test(path) ? { reason: 'Mine' } : undefined;
+      const body = method === 'PATCH' ? { status: 'dismissed' } : decision;
       expect([method, path, (await http(method, path.replace('{id}', id), { token, body })).status]).toEqual([
         method,
         path,
@@ -75,6 +85,25 @@ describe("a key never sees another repository's data", () => {
     expect((await http('GET', '/v1/reviews', { token })).body.reviews).toEqual([]);
     expect((await http('GET', '/v1/usage', { token })).body).toMatchObject({ deployment: null, repositories: [] });
     expect(await client.get(id)).toMatchObject({ state: 'changes_requested', iteration: 1 });
+  });
+
+  test('it can neither read nor edit its memory', async () => {
+    const { http, routes, key, client } = await openServer();
+    const entry = await client.remember(REPO, { kind: 'principle', text: 'Money is in cents' });
+    const { token } = await key('admin', 'example.com/other/*');
+    const bodies = {
+      'POST /v1/memory': { kind: 'principle', text: 'Mine' },
+      'POST /v1/memory/import': { version: 1, entries: [] },
+    };
+    const statuses = [];
+    for (const [method, path] of routes.filter(([, path]) => path.startsWith('/v1/memory'))) {
+      const address = `${path.replace('{id}', entry.id)}?repo=${REPO}`;
+      statuses.push((await http(method, address, { token, body: bodies[`${method} ${path}`] })).status);
+    }
+    expect(statuses).toEqual([403, 403, 403, 403, 403]);
+    expect((await http('DELETE', `/v1/memory/${entry.id}?repo=example.com/other/x`, { token })).status).toBe(404);
+    const reader = await key('read', REPO);
+    expect((await http('GET', `/v1/memory?repo=${REPO}`, { token: reader.token })).body.entries).toEqual([entry]);
   });
 
   test('it cannot submit to it, borrow its upload, or have its remote fetched', async () => {

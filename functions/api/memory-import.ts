@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util';
+import { MEMORY_KINDS, type MemoryEntry } from '../../shared/api/memory.ts';
+import type { ImportedEntry, ImportOutcome } from '../../shared/api/memory-requests.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import type { MemoryStore } from '../../shared/store/memory-store.ts';
+import { importedEntry } from './memory-entries.ts';
+import { keyOf, requireRoom } from './memory-room.ts';
+
+const WRITES_AT_ONCE = 25;
+
+/** Lays the entries over what is there. Only differences are written, so a repeat finishes an interrupted import. */
+export async function importMemory(memory: MemoryStore, imported: ImportedEntry[]): Promise<ImportOutcome> {
+  const stored = (await Promise.all(MEMORY_KINDS.map((kind) => memory.all(kind)))).flat();
+  const known = new Map(stored.map((entry) => [keyOf(entry), entry]));
+  const entries = await checkAll(imported, known);
+  const changed = entries.filter((entry) => !isDeepStrictEqual(entry, known.get(keyOf(entry))));
+  await requireRoom(memory, changed);
+
+  for (let start = 0; start < changed.length; start += WRITES_AT_ONCE) {
+    await Promise.all(changed.slice(start, start + WRITES_AT_ONCE).map((entry) => memory.put(entry)));
+  }
+  const updated = changed.filter((entry) => known.has(keyOf(entry))).length;
+  return { added: changed.length - updated, updated, unchanged: entries.length - changed.length };
+}
+
+async function checkAll(imported: ImportedEntry[], known: Map<string, MemoryEntry>): Promise<MemoryEntry[]> {
+  const now = new Date().toISOString();
+  const entries: MemoryEntry[] = [];
+  const places = new Map<string, number>();
+  for (const [index, given] of imported.entries()) {
+    const entry = await importedEntry(given, now).catch((error: unknown) => {
+      throw error instanceof WinnowError ? refusal(index, error.message) : error;
+    });
+    const key = keyOf(entry);
+    if (places.has(key)) throw refusal(index, `It is the same ${entry.kind} as entries.${places.get(key)}. Keep one.`);
+    places.set(key, index);
+    entries.push({ ...entry, createdAt: given.createdAt ?? known.get(key)?.createdAt ?? now });
+  }
+  return entries;
+}
+
+function refusal(index: number, cause: string): WinnowError {
+  return new WinnowError('invalid_request', `Nothing was imported. entries.${index}: ${cause}`);
+}
