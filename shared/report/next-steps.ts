@@ -1,5 +1,6 @@
 import type { Review } from '../api/responses.ts';
-import { verdictOf } from './verdict.ts';
+import { isBlocking } from '../review/issue.ts';
+import { openIssues, verdictOf } from './verdict.ts';
 import { dollars } from './wording.ts';
 
 export interface Step {
@@ -21,6 +22,7 @@ export function nextSteps(review: Review): Step[] {
     case 'changes_requested':
       return [
         { advice: howToFix(review), command: command('resubmit', review.origin ? '' : '--patch FILE') },
+        { advice: 'Or dismiss a false alarm', command: command('dismiss', `${blockerOf(review)} --reason "..."`) },
         ...(review.result?.costToFinishCents ? finishReading(review, command) : []),
       ];
     case 'needs_discussion':
@@ -32,6 +34,12 @@ export function nextSteps(review: Review): Step[] {
     case 'rejected':
       return [];
   }
+}
+
+/** The id of the only blocking issue, or a placeholder. */
+function blockerOf({ result }: Review): string {
+  const [first, second] = openIssues(result?.issues ?? []).filter(isBlocking);
+  return first && !second ? first.id : 'ISSUE';
 }
 
 /** A resubmission looks where the change was found, so the fix has to be put there. */

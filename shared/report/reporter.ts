@@ -13,7 +13,8 @@ export interface Reporter {
   review(review: Review): string;
   status(review: Review, iterations: Iteration[]): string;
   list(page: ReviewPage): string;
-  issues(issues: Issue[]): string;
+  /** With the iteration that they belong to, new issues are told from those still open. */
+  issues(issues: Issue[], iteration?: number): string;
   quote(quote: Quote): string;
   /** An outcome that one message tells a person, and `data` tells a program. */
   notice(message: string, data: object): string;

@@ -49,14 +49,12 @@ export function groupBySeverity(issues: Issue[]): { severity: Severity; issues: 
 export function tally({ result }: Review): string {
   if (!result) return '';
   const open = openIssues(result.issues);
-  const fixed = result.issues.filter(({ status }) => status === 'fixed').length;
   const unread = result.files.filter(({ disposition }) => disposition === 'unreviewed').length;
   const counts: [number, string][] = [
     [open.filter(isBlocking).length, 'blocking issue'],
     [open.filter(({ severity }) => severity === 'medium').length, 'warning'],
     [open.filter(({ severity }) => severity === 'low').length, 'suggestion'],
     [result.unconfirmed.length, 'unconfirmed suspicion'],
-    [fixed, 'fixed issue'],
     [unread, 'unreviewed file'],
   ];
   const parts = counts.filter(([amount]) => amount > 0).map(([amount, noun]) => count(amount, noun));

@@ -23,6 +23,7 @@ export const issue = (fields = {}) => ({
   fix: { startLine: 9, endLine: 9, replacement: '  for (let i = 0; i < items.length; i++) {' },
   status: 'open',
   symbol: 'totalCents',
+  since: 1,
   excerpt: [
     { kind: 'removed', line: 9, text: '  for (const item of items) {', marked: false },
     { kind: 'added', line: 9, text: '  for (let i = 1; i < items.length; i++) {', marked: true },
@@ -72,6 +73,7 @@ export const review = (result = {}, fields = {}) => ({
     usage,
     issues: [issue()],
     unconfirmed: [],
+    suppressed: [],
     newPatterns: [],
     principleViolations: [],
     edits: [],
@@ -113,8 +115,20 @@ export const quote = (fields = {}) => ({
 export function everyDocument(reporter, text) {
   const excerpt = [{ kind: 'added', line: 1, text, marked: true }];
   const fix = { startLine: 1, endLine: 1, replacement: text };
-  const found = issue({ path: text, title: text, body: text, symbol: text, excerpt, fix });
-  const issues = [found, { ...found, status: 'fixed' }];
+  const found = issue({
+    path: text,
+    title: text,
+    body: text,
+    symbol: text,
+    excerpt,
+    fix,
+    cites: { text, source: text },
+  });
+  const issues = [
+    found,
+    { ...found, status: 'fixed' },
+    { ...found, status: 'dismissed', dismissal: { by: text, reason: text } },
+  ];
   const files = [file(text), file(text, 'unreviewed', text)];
   const edits = [
     {
@@ -128,8 +142,12 @@ export function everyDocument(reporter, text) {
     },
   ];
   const unconfirmed = [{ severity: 'high', path: text, line: 1, title: text, reason: text }];
+  const learned = {
+    suppressed: [{ ...unconfirmed[0], dismissalId: 'd1' }],
+    newPatterns: [{ id: 'p1', text, domain: text }],
+  };
   const whole = review(
-    { summary: text, model: text, notes: [text], issues, files, edits, unconfirmed },
+    { summary: text, model: text, notes: [text], issues, files, edits, unconfirmed, ...learned },
     {
       repo: text,
       branch: text,

@@ -31,7 +31,9 @@ Skipped  1 generated file (lock file): package-lock.json
 Billed   $0.047 of a $1.00 cap · 3 calls to claude-sonnet-5-6 · 4.2 s
          12,345 tokens in, 678 out
 
-Next     Fix and stage, then run: winnow review resubmit r7f3a9c2`);
+Next     Fix and stage, then run: winnow review resubmit r7f3a9c2
+         Or dismiss a false alarm:
+           winnow review dismiss r7f3a9c2 i1a2b3c4 --reason "..."`);
 });
 
 test('colour changes nothing but the colour', () => {
@@ -40,9 +42,11 @@ test('colour changes nothing but the colour', () => {
   expect(stripVTControlCharacters(coloured)).toBe(reporter({ width: 60 }).review(review()));
 });
 
-test.each([40, 60, 100])('no line passes a width of %i, with wide characters and long words', (width) => {
+test.each([40, 60, 100])('no line but a command passes a width of %i, with wide characters and long words', (width) => {
   const documents = everyDocument(reporter({ width, color: true }), `${'変更'.repeat(30)} ${'x'.repeat(150)}`);
-  expect(documents.flatMap((text) => text.split('\n')).filter((line) => stringWidth(line) > width)).toEqual([]);
+  const isCommand = (line) => stripVTControlCharacters(line).startsWith('winnow ');
+  const lines = documents.flatMap((text) => text.split('\n'));
+  expect(lines.filter((line) => stringWidth(line) > width && !isCommand(line))).toEqual([]);
 });
 
 test('control characters are spelled out wherever they stand', () => {

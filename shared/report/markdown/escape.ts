@@ -53,6 +53,10 @@ export function table(heading: string[], body: string[][]): string {
   return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
+export function titled(title: string, items: string[]): string {
+  return items.length > 0 ? `### ${title}\n\n${items.join('\n')}` : '';
+}
+
 function fenceFor(text: string, shortest: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }

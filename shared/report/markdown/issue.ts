@@ -1,13 +1,15 @@
 import type { ExcerptLine, Fix, Issue } from '../../review/issue.ts';
-import { sections } from '../reporter.ts';
+import { lines, sections } from '../reporter.ts';
+import { standingOf } from '../rounds.ts';
 import { describeFix, excerptText, joinFacts, locationOf, SIGNS } from '../wording.ts';
 import { code, codeBlock, prose, proseLine } from './escape.ts';
 
-export function renderIssue(issue: Issue): string {
+export function renderIssue(issue: Issue, iteration = 1): string {
   return sections(
     `### ${proseLine(issue.title)}`,
     joinFacts(
       `**${issue.severity}**`,
+      standingOf(issue, iteration),
       code(locationOf(issue)),
       issue.side === 'old' && 'removed code',
       issue.symbol && `in ${code(issue.symbol)}`,
@@ -16,12 +18,18 @@ export function renderIssue(issue: Issue): string {
     ),
     issue.excerpt.length > 0 && renderExcerpt(issue.excerpt),
     prose(issue.body),
+    issue.cites && `Breaks: ${proseLine(issue.cites.text)} (${code(issue.cites.source)})`,
     issue.fix && renderFix(issue.fix),
   );
 }
 
 export function renderBrief(label: string, title: string, location: string): string {
   return `- **${label}** ${proseLine(title)} · ${code(location)}`;
+}
+
+/** A list item, with further lines under it that are already escaped. */
+export function withAsides(item: string, ...asides: (string | false)[]): string {
+  return lines(item, ...asides.map((aside) => aside && `  - ${aside}`));
 }
 
 function renderExcerpt(excerpt: ExcerptLine[]): string {

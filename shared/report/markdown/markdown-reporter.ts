@@ -4,6 +4,7 @@ import type { FileEntry } from '../../review/result.ts';
 import { describeRead, groupSkipped, listPaths, PLAN_COLUMNS, planOf } from '../coverage.ts';
 import { nextSteps } from '../next-steps.ts';
 import { lines, type Reporter, sections } from '../reporter.ts';
+import { describeDismissal, describeRound, standingOf } from '../rounds.ts';
 import {
   closedIssues,
   describeDecision,
@@ -14,15 +15,20 @@ import {
   verdictOf,
 } from '../verdict.ts';
 import * as wording from '../wording.ts';
-import { code, literal, prose, proseLine, table } from './escape.ts';
-import { renderBrief, renderIssue } from './issue.ts';
+import { code, literal, prose, proseLine, table, titled } from './escape.ts';
+import { renderBrief, renderIssue, withAsides } from './issue.ts';
+import { renderLearned, renderStep } from './learned.ts';
 import { renderMigration } from './migration.ts';
 
 const PATHS_SHOWN = 10;
 
 export function markdownReporter(now: () => Date): Reporter {
   return {
-    review: (review) => renderReview(review, openIssues(review.result?.issues ?? []).map(renderIssue)),
+    review: (review) =>
+      renderReview(
+        review,
+        openIssues(review.result?.issues ?? []).map((issue) => renderIssue(issue, review.iteration)),
+      ),
     status: (review, iterations) => renderStatus(review, iterations, now()),
     list: (page) => renderList(page, now()),
     issues: renderIssues,
@@ -38,11 +44,12 @@ function renderReview(review: Review, body: string[]): string {
   return sections(
     `## ${VERDICT_LABELS[verdictOf(review)]}${detail && `: ${literal(detail)}`}`,
     literal(wording.identityOf(review)),
+    describeRound(review),
     ...[error?.message, describeDecision(review), result?.summary].map((paragraph) => paragraph && prose(paragraph)),
     ...body,
     result && renderClosed(result.issues),
     result && renderAccount(result),
-    lines(...nextSteps(review).map(({ advice, command }) => `${literal(advice)}: ${code(command)}  `)).trimEnd(),
+    lines(...nextSteps(review).map((step) => `${renderStep(step)}  `)).trimEnd(),
   );
 }
 
@@ -55,7 +62,12 @@ function renderStatus(review: Review, iterations: Iteration[], now: Date): strin
     ),
     titled(
       'Open issues',
-      open.map((issue) => renderBrief(issue.severity, issue.title, wording.locationOf(issue))),
+      open.map((issue) =>
+        wording.joinFacts(
+          renderBrief(issue.severity, issue.title, wording.locationOf(issue)),
+          standingOf(issue, review.iteration),
+        ),
+      ),
     ),
   ]);
 }
@@ -67,6 +79,7 @@ function renderAccount(result: Result): string {
   );
   return sections(
     titled('Suspected, but not confirmed', suspicions),
+    renderLearned(result),
     renderMigration(result),
     titled('Coverage and cost', [
       ...ledger('Read', files, notes),
@@ -85,15 +98,24 @@ function ledger(readLabel: string, files: FileEntry[], notes: string[]): string[
   ];
 }
 
-function renderIssues(issues: Issue[]): string {
+function renderIssues(issues: Issue[], iteration?: number): string {
   const groups = groupBySeverity(openIssues(issues)).map((group) =>
-    sections(`## ${group.severity.toUpperCase()} (${group.issues.length})`, ...group.issues.map(renderIssue)),
+    sections(
+      `## ${group.severity.toUpperCase()} (${group.issues.length})`,
+      ...group.issues.map((issue) => renderIssue(issue, iteration)),
+    ),
   );
   return sections(sections(...groups) || 'No open issues.', renderClosed(issues));
 }
 
 function renderClosed(issues: Issue[]): string {
-  const closed = closedIssues(issues).map((issue) => renderBrief(issue.status, issue.title, wording.locationOf(issue)));
+  const closed = closedIssues(issues).map((issue) =>
+    withAsides(
+      renderBrief(issue.status, issue.title, wording.locationOf(issue)),
+      issue.status === 'dismissed' &&
+        wording.joinFacts(code(issue.id), issue.dismissal && proseLine(describeDismissal(issue.dismissal))),
+    ),
+  );
   return titled('No longer open', closed);
 }
 
@@ -112,8 +134,4 @@ function renderQuote(quote: Quote): string {
     renderMigration(quote),
     lines(...ledger('To read', quote.files, quote.notes), `- **Quote** ${literal(wording.describeEstimate(quote))}`),
   );
-}
-
-function titled(title: string, items: string[]): string {
-  return items.length > 0 ? `### ${title}\n\n${items.join('\n')}` : '';
 }

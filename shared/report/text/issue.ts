@@ -1,17 +1,23 @@
-import type { ExcerptLine, Fix, Issue, Severity } from '../../review/issue.ts';
+import type { Citation, ExcerptLine, Fix, Issue, Severity } from '../../review/issue.ts';
 import { printableLine } from '../printable.ts';
 import { lines, sections } from '../reporter.ts';
+import { standingOf } from '../rounds.ts';
 import { describeFix, excerptText, joinFacts, locationOf, SIGNS } from '../wording.ts';
 import type { Paint, Screen } from './screen.ts';
+
+const LABEL_WIDTH = 9;
+/** Where the text of a brief begins. */
+export const BRIEF_INDENT = ' '.repeat(LABEL_WIDTH + 3);
 
 export function severityPaint({ colors }: Screen, severity: Severity): Paint {
   const color = { critical: colors.red, high: colors.red, medium: colors.yellow, low: colors.cyan }[severity];
   return (text) => colors.bold(color(text));
 }
 
-export function renderIssue(screen: Screen, issue: Issue): string {
+export function renderIssue(screen: Screen, issue: Issue, iteration = 1): string {
   const { bold, dim, cyan } = screen.colors;
   const facts = joinFacts(
+    standingOf(issue, iteration),
     issue.side === 'old' && 'removed code',
     issue.symbol && `in ${issue.symbol}`,
     issue.source === 'check' ? `${issue.category} check` : issue.category,
@@ -25,6 +31,7 @@ export function renderIssue(screen: Screen, issue: Issue): string {
     ),
     issue.excerpt.map((line) => renderExcerptLine(screen, line, digits)).join('\n'),
     issue.body.trim() && screen.prose(issue.body, '  '),
+    issue.cites && renderCitation(screen, issue.cites),
     issue.fix && renderFix(screen, issue.fix, digits),
   );
 }
@@ -32,7 +39,16 @@ export function renderIssue(screen: Screen, issue: Issue): string {
 /** One line for an issue or a suspicion, under a label such as its severity or status. */
 export function renderBrief(screen: Screen, label: string, paint: Paint, title: string, location: string): string {
   const text = `${printableLine(title)}  ${screen.colors.cyan(printableLine(location))}`;
-  return screen.wrap(text, `  ${paint(label.padEnd(9))} `);
+  return screen.wrap(text, `  ${paint(label.padEnd(LABEL_WIDTH))} `);
+}
+
+/** A further line under a brief. */
+export function renderAside(screen: Screen, text: string): string {
+  return text && screen.wrap(screen.colors.dim(printableLine(text)), BRIEF_INDENT);
+}
+
+function renderCitation(screen: Screen, { text, source }: Citation): string {
+  return screen.wrap(`Breaks: ${printableLine(text)}  ${screen.colors.dim(`(${printableLine(source)})`)}`, '  ');
 }
 
 function renderExcerptLine(screen: Screen, row: ExcerptLine, digits: number): string {

@@ -29,13 +29,21 @@ export function renderNotes(screen: Screen, notes: string[]): string {
   return labelled(screen, notes.length === 1 ? 'Note' : 'Notes', notes.map(printableLine));
 }
 
-/** A command is never wrapped, so that it can be copied. */
 export function renderSteps(screen: Screen, label: string, steps: Step[]): string {
-  const rendered = steps.map(({ advice, command }, index) => {
-    const lead = labelled(screen, index === 0 ? label : '', [`${printableLine(advice)}:`]);
-    const fits = LABEL_WIDTH + advice.length + command.length + 2 <= screen.width;
-    const gap = fits ? ' ' : `\n${' '.repeat(LABEL_WIDTH + command.length + 2 <= screen.width ? LABEL_WIDTH + 2 : 0)}`;
-    return lead + gap + screen.colors.cyan(printableLine(command));
+  const rendered = steps.map((step, index) => {
+    const lead = labelled(screen, index === 0 ? label : '', [`${printableLine(step.advice)}:`]);
+    return renderCommand(screen, lead, step, LABEL_WIDTH);
   });
   return lines(...rendered);
+}
+
+/** Puts a step's command after `lead`, its advice as laid out. A command is never wrapped, so that it can be copied. */
+export function renderCommand(screen: Screen, lead: string, { advice, command }: Step, indent: number): string {
+  const fits = indent + advice.length + command.length + 2 <= screen.width;
+  const gap = fits ? ' ' : `\n${' '.repeat(indent + command.length + 2 <= screen.width ? indent + 2 : 0)}`;
+  return lead + gap + screen.colors.cyan(printableLine(command));
+}
+
+export function titled(screen: Screen, title: string, entries: string[]): string {
+  return entries.length > 0 ? [screen.wrap(screen.colors.bold(title)), ...entries].join('\n') : '';
 }

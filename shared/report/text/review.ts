@@ -4,6 +4,7 @@ import { describeRead } from '../coverage.ts';
 import { nextSteps } from '../next-steps.ts';
 import { printableLine } from '../printable.ts';
 import { lines, sections } from '../reporter.ts';
+import { describeDismissal, describeRound, standingOf } from '../rounds.ts';
 import {
   closedIssues,
   describeDecision,
@@ -19,10 +20,12 @@ import {
   ITERATION_COLUMNS,
   identityOf,
   iterationCells,
+  joinFacts,
   locationOf,
 } from '../wording.ts';
-import { renderBrief, renderIssue, severityPaint } from './issue.ts';
-import { labelled, renderNotes, renderSkipped, renderSteps } from './ledger.ts';
+import { renderAside, renderBrief, renderIssue, severityPaint } from './issue.ts';
+import { renderLearned } from './learned.ts';
+import { labelled, renderNotes, renderSkipped, renderSteps, titled } from './ledger.ts';
 import { renderMigration } from './migration.ts';
 import type { Paint, Screen } from './screen.ts';
 
@@ -31,9 +34,10 @@ export function renderReview(screen: Screen, review: Review): string {
   const issues = result?.issues ?? [];
   return sections(
     renderHeading(screen, review),
-    ...openIssues(issues).map((issue) => renderIssue(screen, issue)),
+    ...openIssues(issues).map((issue) => renderIssue(screen, issue, review.iteration)),
     renderClosed(screen, issues),
     result && renderUnconfirmed(screen, result),
+    result && renderLearned(screen, result),
     result && renderMigration(screen, result),
     result && renderLedger(screen, result),
     renderSteps(screen, 'Next', nextSteps(review)),
@@ -43,7 +47,13 @@ export function renderReview(screen: Screen, review: Review): string {
 export function renderStatus(screen: Screen, review: Review, iterations: Iteration[], now: Date): string {
   const { result } = review;
   const open = openIssues(result?.issues ?? []).map((issue) =>
-    renderBrief(screen, issue.severity, severityPaint(screen, issue.severity), issue.title, locationOf(issue)),
+    renderBrief(
+      screen,
+      issue.severity,
+      severityPaint(screen, issue.severity),
+      issue.title,
+      joinFacts(locationOf(issue), standingOf(issue, review.iteration)),
+    ),
   );
   return sections(
     renderHeading(screen, review),
@@ -53,6 +63,7 @@ export function renderStatus(screen: Screen, review: Review, iterations: Iterati
     ),
     titled(screen, 'Open issues', open),
     result && renderUnconfirmed(screen, result),
+    result && renderLearned(screen, result),
     result && renderLedger(screen, result),
     renderSteps(screen, 'Next', nextSteps(review)),
   );
@@ -61,7 +72,11 @@ export function renderStatus(screen: Screen, review: Review, iterations: Iterati
 export function renderClosed(screen: Screen, issues: Issue[]): string {
   const { green, dim } = screen.colors;
   const closed = closedIssues(issues).map((issue) =>
-    renderBrief(screen, issue.status, issue.status === 'fixed' ? green : dim, issue.title, locationOf(issue)),
+    lines(
+      renderBrief(screen, issue.status, issue.status === 'fixed' ? green : dim, issue.title, locationOf(issue)),
+      issue.status === 'dismissed' &&
+        renderAside(screen, joinFacts(issue.id, issue.dismissal && describeDismissal(issue.dismissal))),
+    ),
   );
   return titled(screen, 'No longer open', closed);
 }
@@ -77,9 +92,14 @@ function renderHeading(screen: Screen, review: Review): string {
   const verdict = verdictOf(review);
   const detail = review.progress ? describeProgress(review.progress) : tally(review);
   const label = bold(verdictPaint(screen, verdict)(VERDICT_LABELS[verdict]));
+  const round = describeRound(review);
   const paragraphs = [review.error?.message, describeDecision(review), review.result?.summary];
   return sections(
-    lines(screen.wrap(detail ? `${label}  ${detail}` : label), screen.wrap(dim(printableLine(identityOf(review))))),
+    lines(
+      screen.wrap(detail ? `${label}  ${detail}` : label),
+      screen.wrap(dim(printableLine(identityOf(review)))),
+      round && screen.wrap(round),
+    ),
     ...paragraphs.map((paragraph) => paragraph && screen.prose(paragraph)),
   );
 }
@@ -98,8 +118,4 @@ function renderLedger(screen: Screen, { notes, files, usage, model }: Result): s
     renderSkipped(screen, files),
     labelled(screen, 'Billed', describeBill(usage, model).map(printableLine)),
   );
-}
-
-function titled(screen: Screen, title: string, entries: string[]): string {
-  return entries.length > 0 ? [screen.colors.bold(title), ...entries].join('\n') : '';
 }

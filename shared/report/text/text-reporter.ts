@@ -16,7 +16,7 @@ export function textReporter(screen: Screen, now: () => Date): Reporter {
     review: (review) => renderReview(screen, review),
     status: (review, iterations) => renderStatus(screen, review, iterations, now()),
     list: (page) => renderList(screen, page, now()),
-    issues: (issues) => renderIssues(screen, issues),
+    issues: (issues, iteration) => renderIssues(screen, issues, iteration),
     quote: (quote) => renderQuote(screen, quote),
     notice: (message) => screen.prose(message),
     listing: ({ columns, rows, notes }) =>
@@ -40,11 +40,11 @@ function renderList(screen: Screen, { reviews, cursor }: ReviewPage, now: Date):
   );
 }
 
-function renderIssues(screen: Screen, issues: Issue[]): string {
+function renderIssues(screen: Screen, issues: Issue[], iteration?: number): string {
   const groups = groupBySeverity(openIssues(issues)).map((group) =>
     sections(
       severityPaint(screen, group.severity)(`${group.severity.toUpperCase()} (${group.issues.length})`),
-      ...group.issues.map((issue) => renderIssue(screen, issue)),
+      ...group.issues.map((issue) => renderIssue(screen, issue, iteration)),
     ),
   );
   return sections(sections(...groups) || 'No open issues.', renderClosed(screen, issues));

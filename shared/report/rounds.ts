@@ -1,0 +1,39 @@
+// What earlier iterations and the repository's memory add to a report.
+import type { Review } from '../api/responses.ts';
+import type { DismissalNote, Issue } from '../review/issue.ts';
+import type { Step } from './next-steps.ts';
+import { grouped } from './wording.ts';
+
+export type Standing = 'new' | 'still open';
+
+/** Null in a first iteration, where every issue is new. */
+export function standingOf({ status, since }: Issue, iteration: number): Standing | null {
+  if (iteration < 2 || status !== 'open') return null;
+  return since === iteration ? 'new' : 'still open';
+}
+
+/** Such as "Issues: 1 new, 2 still open, 0 fixed". */
+export function describeRound({ iteration, result }: Review): string | null {
+  if (iteration < 2 || !result?.issues.length) return null;
+  const labels = result.issues.map((issue) => standingOf(issue, iteration) ?? issue.status);
+  const counts = ['new', 'still open', 'fixed', ...(labels.includes('dismissed') ? ['dismissed'] : [])].map(
+    (name) => `${grouped(labels.filter((label) => label === name).length)} ${name}`,
+  );
+  return `Issues: ${counts.join(', ')}`;
+}
+
+/** Such as "by ci: Intended". Empty if neither is known. */
+export function describeDismissal({ by, reason }: Omit<DismissalNote, 'at'>): string {
+  return [by && `by ${by}`, reason].filter(Boolean).join(': ');
+}
+
+export const SUPPRESSED_TITLE = 'Held back by earlier dismissals';
+export const PROPOSED_TITLE = 'Proposed principles';
+
+export function undoSuppression(dismissalId: string): Step {
+  return { advice: 'To undo, run this and resubmit', command: `winnow memory remove ${dismissalId}` };
+}
+
+export function acceptPattern(id: string): Step {
+  return { advice: 'To accept', command: `winnow memory accept ${id}` };
+}
