@@ -7,6 +7,8 @@ import { readPatch } from './read-input.ts';
 import { reporterFor } from './reporter.ts';
 import { printResult } from './streams.ts';
 
+export const PATCHES_WITHOUT_A_REPOSITORY = 'local/patches';
+
 /** A change from a checkout, or a bare patch, which has only the required fields. */
 export type LocalChange = Pick<Change, 'repo' | 'patch' | 'label'> & Partial<Change>;
 

@@ -113,7 +113,7 @@ export function nameOption(): Option {
   return new Option('--as, --session-id <name>', 'who is asking, for the record').argParser(text);
 }
 
-function remoteUrlOption(): Option {
+export function remoteUrlOption(): Option {
   return new Option('--remote-url <url>', "names the repository, in place of its remote's address").argParser(text);
 }
 

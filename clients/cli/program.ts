@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { REVIEW_STATES } from '../../shared/review/transitions.ts';
 import type { Finish } from './exit-status.ts';
 import { addRequestFlags, addResubmitFlags, FORMATS, failOnOption, nameOption, text, wholeNumber } from './flags.ts';
+import { addMemoryCommands } from './memory-commands.ts';
 import { addServiceCommands } from './service-commands.ts';
 import { printError } from './streams.ts';
 
@@ -22,6 +23,7 @@ export function buildProgram(finish: Finish): Command {
     .exitOverride();
 
   addReviewCommands(program.command('review').description('review a change, or manage reviews'), finish);
+  addMemoryCommands(program.command('memory').description('manage what is remembered about a repository'), finish);
   program
     .command('demo')
     .description('make a small repository with a flawed change, and review it')
@@ -57,6 +59,17 @@ function addReviewCommands(review: Command, finish: Finish): void {
     .action(async (_, command) => finish(await (await commands()).list(command.optsWithGlobals())));
   onReview('issues', "show a review's issues, grouped by severity");
   addResubmitFlags(onReview('resubmit', 'review the change again, as it is now'));
+  review
+    .command('dismiss')
+    .description('dismiss an issue, so that it stays dismissed')
+    .argument('<id>', "the review's id", text)
+    .argument('<issue>', "the issue's id", text)
+    .option('--reason <text>', 'why; reviewers see it when a similar issue comes up', text)
+    .addOption(nameOption())
+    .addOption(new Option('--undo', 'open the issue again').conflicts('reason'))
+    .action(async (id, issue, _, command) =>
+      finish(await (await commands()).dismiss(id, issue, command.optsWithGlobals())),
+    );
   onReview('cancel', 'stop a review').option('--reason <text>', 'why', text).addOption(nameOption());
   onReview('approve', 'approve the change yourself')
     .requiredOption('--reason <text>', 'why', text)

@@ -7,6 +7,7 @@ import { MAX_PATCH_BYTES } from '../../shared/limits.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 
 const MAX_CONFIG_BYTES = 64 * 1024;
+const MAX_EXPORT_BYTES = 32 * 2 ** 20;
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path.',
@@ -37,6 +38,36 @@ export async function readConfig(file: string): Promise<string> {
   if (text === undefined) throw new WinnowError('invalid_settings', `${file} is not text. Save it as YAML in UTF-8.`);
   parseSettings(text, file);
   return text;
+}
+
+/** The JSON of a memory export, from a file or `-`. */
+export async function readExport(file: string): Promise<unknown> {
+  if (file === '-' && process.stdin.isTTY) {
+    throw new WinnowError(
+      'no_input',
+      '- reads a pipe, as in: winnow memory export --repo DIR | winnow memory import -',
+    );
+  }
+  const name = file === '-' ? 'Standard input' : file;
+  const bytes = await readAtMost(file === '-' ? process.stdin : createReadStream(file), MAX_EXPORT_BYTES, file);
+  if (!bytes) {
+    throw new WinnowError(
+      'too_large',
+      `${name} is over the limit of ${MAX_EXPORT_BYTES / 2 ** 20} MB. Import it in parts.`,
+    );
+  }
+  const text = await decodeText(bytes);
+  const refusal = (fault: string): WinnowError =>
+    new WinnowError('invalid_request', `${name} is ${fault}. Import the JSON that winnow memory export prints.`);
+  if (text === undefined) throw refusal('not text');
+  if (text.trim() === '') throw refusal('empty');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser may quote the file, which could be any file, so only the place is passed on.
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    throw refusal(`not valid JSON${position ? ` (line ${text.slice(0, Number(position)).split('\n').length})` : ''}`);
+  }
 }
 
 /** Gives up, with undefined, as soon as the limit is passed: a pipe may never end. */

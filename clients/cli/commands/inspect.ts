@@ -53,7 +53,8 @@ export function issues(id: string, { format }: GlobalFlags): Promise<number> {
     } else if (!review.result.complete) {
       printRemark(`Part of the change was not read. For which part: winnow review status ${review.id}`);
     }
-    printResult(reporterFor(format).issues(await client.issues(review.id)));
+    const iteration = review.result ? review.iteration : undefined;
+    printResult(reporterFor(format).issues(await client.issues(review.id), iteration));
     return EXIT.ok;
   });
 }

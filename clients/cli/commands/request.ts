@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { SubmitRequest } from '../../../shared/api/requests.ts';
 import { collectChange } from '../../checkout/collect-change.ts';
 import { identifyRepository } from '../../checkout/identify-repository.ts';
-import { type LocalChange, patchChange, reportEmpty, uploadChange } from '../change.ts';
+import { type LocalChange, PATCHES_WITHOUT_A_REPOSITORY, patchChange, reportEmpty, uploadChange } from '../change.ts';
 import { withClient } from '../connect.ts';
 import { EXIT } from '../exit-status.ts';
 import type { RequestFlags } from '../flags.ts';
@@ -10,8 +10,6 @@ import { reporterFor } from '../reporter.ts';
 import { checkFlags, reviewOptions } from '../review-options.ts';
 import { runReview } from '../run-review.ts';
 import { printResult } from '../streams.ts';
-
-const PATCHES_WITHOUT_A_REPOSITORY = 'local/patches';
 
 const ReviewKey = SubmitRequest.pick({ repo: true, branch: true, pr: true, type: true });
 

@@ -1,0 +1,110 @@
+import { resolve } from 'node:path';
+import type { WinnowClient } from '../../../shared/api/client.ts';
+import {
+  MemoryExport,
+  MemoryQuery,
+  type NewEntry,
+  NewPrinciple,
+  NewRule,
+} from '../../../shared/api/memory-requests.ts';
+import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
+import { describeImport, describeKept, describeRemoved, memoryListing } from '../../../shared/report/memory.ts';
+import { identifyRepository } from '../../checkout/identify-repository.ts';
+import { PATCHES_WITHOUT_A_REPOSITORY } from '../change.ts';
+import { withClient } from '../connect.ts';
+import { EXIT } from '../exit-status.ts';
+import type { GlobalFlags } from '../flags.ts';
+import { readExport } from '../read-input.ts';
+import { reporterFor } from '../reporter.ts';
+import { checkFlags } from '../review-options.ts';
+import { printRemark, printResult } from '../streams.ts';
+
+interface MemoryFlags extends GlobalFlags {
+  repo?: string;
+  remoteUrl?: string;
+}
+
+interface AddFlags extends MemoryFlags {
+  domain?: string;
+  conviction?: number;
+  pattern?: string;
+  glob?: string;
+  severity?: string;
+}
+
+export function list(flags: MemoryFlags & { kind?: string }): Promise<number> {
+  const { kind } = checkFlags(MemoryQuery.pick({ kind: true }), { kind: flags.kind });
+  return withMemory(flags, async (client, repo) => {
+    const entries = await client.memory(repo, kind);
+    return reporterFor(flags.format).listing(memoryListing(repo, entries, kind), { repo, entries });
+  });
+}
+
+export function add(text: string, flags: AddFlags): Promise<number> {
+  const request = newEntry(text, flags);
+  return withMemory(flags, async (client, repo) => {
+    const entry = await client.remember(repo, request);
+    return reporterFor(flags.format).notice(describeKept(repo, entry), entry);
+  });
+}
+
+export function accept(id: string, flags: MemoryFlags): Promise<number> {
+  return withMemory(flags, async (client, repo) => {
+    const entry = await client.acceptPrinciple(repo, id);
+    return reporterFor(flags.format).notice(describeKept(repo, entry), entry);
+  });
+}
+
+export function remove(id: string, flags: MemoryFlags): Promise<number> {
+  return withMemory(flags, async (client, repo) => {
+    const entry = await client.forget(repo, id);
+    return reporterFor(flags.format).notice(describeRemoved(repo, entry), entry);
+  });
+}
+
+/** JSON in every format, since it is for `import` to read. */
+export function exportAll(flags: MemoryFlags): Promise<number> {
+  return withMemory(flags, async (client, repo) => reporterFor('json').notice('', await client.exportMemory(repo)));
+}
+
+export async function importFile(file: string, flags: MemoryFlags): Promise<number> {
+  const { data, error } = MemoryExport.safeParse(await readExport(file));
+  if (error) throw new WinnowError('invalid_request', `Nothing was imported. ${describeInvalid(error)}.`);
+  return withMemory(flags, async (client, repo) => {
+    const outcome = await client.importMemory(repo, data);
+    return reporterFor(flags.format).notice(describeImport(repo, outcome), outcome);
+  });
+}
+
+function newEntry(text: string, { domain, conviction, pattern, glob, severity }: AddFlags): NewEntry {
+  const { error } = NewPrinciple.shape.text.safeParse(text);
+  if (error) throw new WinnowError('invalid_flag', `The text is not valid. ${describeInvalid(error)}.`);
+  if (pattern !== undefined) return checkFlags(NewRule, { kind: 'rule', pattern, glob, severity, message: text });
+  if (glob !== undefined || severity !== undefined) {
+    throw new WinnowError('invalid_flag', '--glob and --severity describe a watch rule, which needs --pattern.');
+  }
+  return checkFlags(NewPrinciple, { kind: 'principle', text, domain, conviction });
+}
+
+/** Prints the document that `use` returns. */
+async function withMemory(
+  flags: MemoryFlags,
+  use: (client: WinnowClient, repo: string) => Promise<string>,
+): Promise<number> {
+  const repo = await findRepo(flags);
+  return withClient(async (client) => {
+    printResult(await use(client, repo));
+    return EXIT.ok;
+  });
+}
+
+/** The name under which `winnow review` would file a review from here. */
+async function findRepo({ repo, remoteUrl }: MemoryFlags): Promise<string> {
+  const name = await identifyRepository(resolve(repo ?? '.'), remoteUrl);
+  if (name) return name;
+  if (repo !== undefined) {
+    throw new WinnowError('not_a_repository', `${repo} is not a git repository. Name one, or use --remote-url URL.`);
+  }
+  printRemark('This folder is in no repository, so this is the memory of bare patches. For another, add --repo DIR.');
+  return PATCHES_WITHOUT_A_REPOSITORY;
+}

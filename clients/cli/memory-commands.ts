@@ -1,0 +1,49 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Finish } from './exit-status.ts';
+import { remoteUrlOption, text } from './flags.ts';
+
+/** Declares the commands on a repository's memory. Their code, and zod with it, is imported on use. */
+export function addMemoryCommands(memory: Command, finish: Finish): void {
+  const commands = (): Promise<typeof import('./commands/memory.ts')> => import('./commands/memory.ts');
+  const onRepository = (name: string, description: string): Command =>
+    memory
+      .command(name)
+      .description(description)
+      .option('--repo <dir>', 'the repository (default: the current folder)', text)
+      .addOption(remoteUrlOption());
+
+  onRepository('list', 'list principles, watch rules and dismissals')
+    .option('--kind <kind>', 'only principle, rule or dismissal', text)
+    .action(async (_, command) => finish(await (await commands()).list(command.optsWithGlobals())));
+  onRepository('add', 'add a principle or, with --pattern, a watch rule')
+    .argument('<text>', "the principle, or the rule's message", text)
+    .optionsGroup('For a principle:')
+    .option('--domain <domain>', 'the kind of code that it applies to (default: general)', text)
+    .option('--conviction <n>', 'how firmly it is held, from 0 to 1 (default: 1)', fraction)
+    .optionsGroup('For a watch rule:')
+    .addOption(
+      new Option('--pattern <re>', 'a regular expression in RE2 syntax, tried on each added line')
+        .argParser(text)
+        .conflicts(['domain', 'conviction']),
+    )
+    .option('--glob <glob>', 'the files that it watches (default: all)', text)
+    .option('--severity <severity>', 'critical, high, medium or low (default: medium)', text)
+    .action(async (words, _, command) => finish(await (await commands()).add(words, command.optsWithGlobals())));
+  onRepository('accept', 'put a proposed principle in force')
+    .argument('<id>', "the principle's id", text)
+    .action(async (id, _, command) => finish(await (await commands()).accept(id, command.optsWithGlobals())));
+  onRepository('remove', 'forget a principle, a watch rule or a dismissal')
+    .argument('<id>', "the entry's id", text)
+    .action(async (id, _, command) => finish(await (await commands()).remove(id, command.optsWithGlobals())));
+  onRepository('export', 'print the whole memory as JSON').action(async (_, command) =>
+    finish(await (await commands()).exportAll(command.optsWithGlobals())),
+  );
+  onRepository('import', 'lay an export over the memory')
+    .argument('<file>', 'the export, or - for standard input', text)
+    .action(async (file, _, command) => finish(await (await commands()).importFile(file, command.optsWithGlobals())));
+}
+
+function fraction(value: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(value) && Number(value) <= 1) return Number(value);
+  throw new InvalidArgumentError('It must be a number from 0 to 1, such as 0.8.');
+}
