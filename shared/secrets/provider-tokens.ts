@@ -40,6 +40,9 @@ const OTHER_TOKENS: Array<Pick<Secret, 'kind' | 'severity'> & { pattern: RegExp 
 
 const PLACEHOLDER = /x{6}|0{8}|example|your[-_]|placeholder|redacted/i;
 
+/** The AWS rule takes as long as half of the others together, and can find nothing in a text without one of these. */
+const AWS_HINT = /A[A-Z0-9]{19}|(?:ACCESS|[Aa]ccess)_?(?:KEY|[Kk]ey)/;
+
 let reports: SecretLintRuleReportDescriptor[] = [];
 
 // The rules are driven directly because secretlint's core profiles every call, in quadratic time and without release.
@@ -60,6 +63,7 @@ export function findProviderTokens(text: string): Secret[] {
   const secrets: Secret[] = [];
   const source = { content: text, filePath: '', ext: '' } as SecretLintSourceCode;
   for (const { provider, handler } of scanners) {
+    if (provider === 'AWS' && !AWS_HINT.test(text)) continue;
     reports = [];
     handler.file?.(source);
     for (const { message, range } of reports) {
