@@ -1,13 +1,11 @@
-import { type Piece, pieceSize } from '../triage/piece.ts';
+import { CHARS_PER_TOKEN, type Piece, pieceSize } from '../triage/piece.ts';
 import { type Layout, layOut, type Material, type Style, showExtra } from './layout.ts';
 import { isFromFold } from './remarks.ts';
 
 /** What the plan knows of costs and of earlier iterations. */
 export interface Means {
-  /** The input tokens that reading these would take, prompts included. */
-  tokensFor(pieces: Piece[]): number;
-  /** Whether they can all be read within this share of the cap. */
-  affords(pieces: Piece[], share: number): boolean;
+  /** Whether they can all be read in this many input tokens, prompts included, and this share of the cap. */
+  fits(pieces: Piece[], tokens: number, shareOfCap: number): boolean;
   /** Those that an earlier iteration did not finish. */
   stillToRead(pieces: Piece[]): Promise<Piece[]>;
 }
@@ -34,8 +32,9 @@ const STYLES: [Style, Limit][] = [
 ];
 
 const sizeOf = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + pieceSize(piece), 0);
+/** The first test spares rendering a change that is far too large. */
 const fits = (means: Means, pieces: Piece[], { tokens, shareOfCap }: Limit): boolean =>
-  means.tokensFor(pieces) <= tokens && means.affords(pieces, shareOfCap);
+  sizeOf(pieces) <= 2 * tokens * CHARS_PER_TOKEN && means.fits(pieces, tokens, shareOfCap);
 
 export interface Choice extends Layout {
   /** The files that are shown only as further examples. */
@@ -52,10 +51,12 @@ export async function chooseLayout(material: Material, plain: Piece[], means: Me
   if (begun) return addExtras(material, begun, async (extras) => readBefore(extras, means));
   if (fits(means, await means.stillToRead(plain), PLAIN)) return undefined;
 
-  const chosen = layouts.find(({ pieces, limit }) => fits(means, pieces, limit)) ?? leanest;
   // Dropping context saves tokens too, but that is no reason to fold.
-  const atEqualContext = layOut(material, { ...chosen.style, context: 3 });
-  if (sizeOf(atEqualContext.pieces) > WORTH_FOLDING * sizeOf(plain)) return undefined;
+  const saves = (foldsCritical: boolean): boolean =>
+    sizeOf(layOut(material, { context: 3, foldsCritical }).pieces) <= WORTH_FOLDING * sizeOf(plain);
+  const sparesCritical = saves(false);
+  if (!sparesCritical && !saves(true)) return undefined;
+  const chosen = (sparesCritical && layouts.find(({ pieces, limit }) => fits(means, pieces, limit))) || leanest;
   return addExtras(material, chosen, async (extras) => {
     let count = extras.length;
     while (count > 0 && !fits(means, [...chosen.pieces, ...extras.slice(0, count).flat()], AMPLE)) {

@@ -8,7 +8,7 @@ import { loadGeneratedAttribute } from '../triage/attributes.ts';
 import { isBuildOutput, isLockFile, isVendored } from '../triage/paths.ts';
 import type { Group } from './census.ts';
 import { headTexts } from './head-texts.ts';
-import { kindOfFile, type OldForm, oldFormsOf } from './old-forms.ts';
+import { isComment, kindOfFile, type OldForm, oldFormsOf } from './old-forms.ts';
 
 /** A line of the head that an edit seems to have missed. */
 export interface Leftover {
@@ -27,7 +27,6 @@ export interface Tree {
 
 interface Search {
   form: OldForm;
-  pattern: RegExp;
   places: { path: string; line: number }[];
 }
 
@@ -35,7 +34,7 @@ interface Search {
 const EDITS_PER_LEFTOVER = 5;
 const MAX_LEFT = 20;
 const MAX_LINE_CHARS = 1000;
-const GENERATED_HEADER = /@generated\b|DO NOT EDIT/i;
+const GENERATED_HEADER = /^(?:.*\n){0,9}[ \t]*(?:\/\/|#|\/?\*|--|<!--).*(?:@generated\b|DO NOT EDIT)/i;
 /** These tell of the old form on purpose. */
 const HISTORY = /(?:^|\/)(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+)(?:\.(?:md|rst|txt))?(?:\/|$)/i;
 
@@ -46,7 +45,7 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
   const { snapshot } = tree;
   const forms = oldFormsOf(changes);
   if (!snapshot || forms.length === 0) return [];
-  const searches = forms.map((form): Search => ({ form, pattern: new RegExp(form.source), places: [] }));
+  const searches = forms.map((form): Search => ({ form, places: [] }));
   const byAnchor = new Map<string, Set<Search>>();
   for (const search of searches) {
     byAnchor.set(search.form.anchor, (byAnchor.get(search.form.anchor) ?? new Set<Search>()).add(search));
@@ -67,12 +66,25 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
       if (!lines.has(line)) found.set(path, lines.set(line, form.of));
     }
   }
+  const common = searches.filter((search) => search.form.isBare && isMeant(search)).map(({ form }) => form);
+  return quote(found, common, tree);
+}
+
+/** @param common Old forms that are still in use on purpose. */
+async function quote(found: Map<string, Map<number, Group>>, common: OldForm[], tree: Tree): Promise<Leftover[]> {
   const origins = maskingOrigins(tree.diffs);
+  const changed = new Set(tree.diffs.map(({ path }) => path));
   const leftovers: Leftover[] = [];
-  for await (const [path, text] of headTexts(snapshot, [...found.keys()].sort())) {
+  for await (const [path, text] of headTexts(tree.snapshot, [...found.keys()].sort())) {
+    const lines = found.get(path) ?? new Map<number, Group>();
     const rows = (await maskText(path, text, origins.get(path))).split('\n');
-    for (const [line, of] of [...(found.get(path) ?? [])].sort(([a], [b]) => a - b)) {
-      leftovers.push({ of, path, line, text: rows[line - 1]?.trim() ?? '' });
+    // An untouched file that keeps the old form elsewhere too was not meant to be migrated.
+    const others = changed.has(path)
+      ? []
+      : rows.filter((row, at) => !lines.has(at + 1) && row.length <= MAX_LINE_CHARS);
+    const spared = new Set(common.filter(({ pattern }) => others.some((row) => pattern.test(row))).map(({ of }) => of));
+    for (const [line, of] of [...lines].sort(([a], [b]) => a - b)) {
+      if (!spared.has(of)) leftovers.push({ of, path, line, text: rows[line - 1]?.trim() ?? '' });
     }
   }
   return leftovers;
@@ -99,9 +111,10 @@ function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<s
     }
     if (end - start > MAX_LINE_CHARS) continue;
     const row = text.slice(start, end);
+    const inComment = isComment(row);
     for (const search of live) {
-      const { form, pattern, places } = search;
-      if (!form.kinds.has(kind) || !pattern.test(row)) continue;
+      const { form, places } = search;
+      if (!form.kinds.has(kind) || form.inComment !== inComment || !form.pattern.test(row)) continue;
       if (form.above !== undefined && form.above !== text.slice(aboveStart, start).trim()) continue;
       if (places.at(-1)?.line !== line || places.at(-1)?.path !== path) places.push({ path, line });
       if (isMeant(search)) live.delete(search);

@@ -14,7 +14,8 @@ interface Entry {
 
 /** On one line, and short enough for a table. */
 export function readable(code: string): string {
-  const text = code.trim() === '' ? JSON.stringify(code).replace(/^""$/, '') : code.trim().replace(/\s*\n\s*/g, ' ⏎ ');
+  if (code.trim() === '') return code && JSON.stringify(code);
+  const text = code.replace(/^\s{2,}|^\t|\s{2,}$|\r/g, '').replace(/ ?\n\s*/g, ' ⏎ ');
   return text.length > MAX_QUOTED_CHARS ? `${[...text].slice(0, MAX_QUOTED_CHARS - 1).join('')}…` : text;
 }
 

@@ -1,11 +1,17 @@
 // Where spacing may be ignored: in a free-form language, outside strings that span lines.
 
-const FREE_FORM = /\.(?:[cm]?[jt]sx?|go|java|kts?|rs|cs|c|cc|cpp|cxx|h|hpp|json)$/;
-const COMMENT_OR_STRING =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"""[^]*?(?:"""|$)|\b[rR]#*"[^]*?(?:"[#;,)]|$)|@"[^"]*"?|`(?:\\[^]|[^`\\])*`?|"(?:\\[^]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'/g;
-/** Rust's ordinary strings may span lines, and its lone apostrophes are lifetimes. */
-const RUST_COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?(?:\*\/|$)|'\\?"'|r(#+)"[^]*?(?:"\1|$)|"(?:\\[^]|[^"\\])*"?/g;
+const FREE_FORM = /\.(?:[cm]?[jt]s|go|java|kts?|rs|cs|c|cc|cpp|cxx|h|hpp|json)$/;
 const MAX_SCANNED_CHARS = 1_000_000;
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'gs');
+const COMMENT = /\/\/[^\n]*|\/\*.*?(?:\*\/|$)/;
+const ONE_LINE_STRING = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){0,1000}'/;
+const REGULAR_EXPRESSION = /(?<=[(,=:] ?)\/(?:\\.|[^\\/\n]){1,200}\//;
+
+const SCRIPT = anyOf(COMMENT, REGULAR_EXPRESSION, /`(?:\\.|[^`\\])*`?/, ONE_LINE_STRING);
+const GO = anyOf(COMMENT, /`[^`]*`?/, ONE_LINE_STRING);
+const RUST = anyOf(COMMENT, /'\\?"'|r(#+)".*?(?:"\1|$)|"(?:\\.|[^"\\])*"?/);
+const C_FAMILY = anyOf(COMMENT, /""".*?(?:"""|$)|R"(\w*)\(.*?(?:\)\1"|$)|@\$?"(?:""|[^"])*"?/, ONE_LINE_STRING);
 
 /** Whether spacing means nothing on these lines of the head, both included. */
 export type Looseness = (firstLine: number, lastLine: number) => boolean;
@@ -15,19 +21,36 @@ export const isFreeForm = (path: string): boolean => FREE_FORM.test(path);
 /** @param head The whole file. Without it, any line might lie in a string. */
 export function loosenessOf(path: string, head: string | undefined): Looseness {
   if (head === undefined || head.length > MAX_SCANNED_CHARS || !isFreeForm(path)) return () => false;
-  const quoted = new Set<number>();
-  let [line, lineEnd] = [1, head.indexOf('\n')];
-  const lineAt = (offset: number): number => {
-    for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = head.indexOf('\n', lineEnd + 1);
-    return line;
-  };
-  for (const { 0: text, index } of head.matchAll(path.endsWith('.rs') ? RUST_COMMENT_OR_STRING : COMMENT_OR_STRING)) {
-    if (text[0] === '/' || !text.includes('\n')) continue;
-    const [first, last] = [lineAt(index), lineAt(index + text.length)];
-    for (let inside = first; inside <= last; inside++) quoted.add(inside);
-  }
+  const mayHoldJsx = path.endsWith('js') && /<\/\w*>/.test(head);
+  if (mayHoldJsx) return () => false;
+  const quoted = quotedLines(head, lexerFor(path));
   return (firstLine, lastLine) => {
     for (let at = firstLine; at <= lastLine; at++) if (quoted.has(at)) return false;
     return true;
   };
+}
+
+function lexerFor(path: string): RegExp {
+  if (path.endsWith('.go')) return GO;
+  if (path.endsWith('.rs')) return RUST;
+  return /\.[cm]?[jt]s$/.test(path) ? SCRIPT : C_FAMILY;
+}
+
+function quotedLines(text: string, lexer: RegExp): Set<number> {
+  const quoted = new Set<number>();
+  let [line, lineEnd] = [1, text.indexOf('\n')];
+  const lineAt = (offset: number): number => {
+    for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+    return line;
+  };
+  let outerStart: number | undefined;
+  for (const { 0: match, index } of text.matchAll(lexer)) {
+    const isTemplate = match[0] === '`';
+    if (match[0] === '/' || !(isTemplate || match.includes('\n'))) continue;
+    const [first, last] = [outerStart ?? lineAt(index), lineAt(index + match.length)];
+    for (let inside = first; first < last && inside <= last; inside++) quoted.add(inside);
+    // A template that seems to end inside `${` has met a nested one.
+    if (isTemplate) outerStart = match.lastIndexOf('${') > match.lastIndexOf('}') ? last : undefined;
+  }
+  return quoted;
 }

@@ -94,5 +94,21 @@ function differingSpans(olds: Token[], news: Token[]): Span[] | undefined {
     // A dot or a space that happens to survive does not make two edits of `a.b` becoming `c.d`.
     else if (count > 1 || !/^[. ]$/.test(value[0] ?? '')) open = undefined;
   }
-  return spans;
+  return closeGaps(spans, olds, news);
+}
+
+/** A diff may match the wrong one of two like tokens, and so cut `interface{}{` to `any{` into two edits. */
+function closeGaps(spans: Span[], olds: Token[], news: Token[]): Span[] {
+  const closed: Span[] = [];
+  for (const span of spans) {
+    const [oldFrom, oldTo, newFrom, newTo] = span;
+    const last = closed.at(-1);
+    const gap = oldFrom - (last?.[1] ?? 0);
+    const slides = (side: Token[], from: number, to: number): boolean =>
+      side.slice(from - gap, from).every(({ text }, index) => text === side[to - gap + index]?.text);
+    const joins = newFrom === newTo ? slides(olds, oldFrom, oldTo) : oldFrom === oldTo && slides(news, newFrom, newTo);
+    if (last && joins) [last[1], last[3]] = [oldTo - gap, newTo - gap];
+    else closed.push(span);
+  }
+  return closed;
 }

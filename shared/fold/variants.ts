@@ -14,6 +14,7 @@ const LEAST_COMMON = 15;
 const RARITY = 15;
 const MAX_RARE = 20;
 const MAX_COMMON_EDITS = 50;
+const SHORT_NAME = 3;
 const MAX_COMPARED_CHARS = 200;
 
 /** @param groups Every edit of the change, commonest first. */
@@ -41,8 +42,18 @@ export function findVariants(groups: Group[]): Variant[] {
 /** One character added, dropped, replaced or swapped with the next. */
 function isMisspelling(text: string, usual: string): boolean {
   if (usual.length < 3 || usual.length > MAX_COMPARED_CHARS || Math.abs(text.length - usual.length) > 1) return false;
-  if (text.replace(/\s/g, '') === usual.replace(/\s/g, '')) return false;
-  return diffChars(usual, text, { maxEditLength: 2 }) !== undefined;
+  const parts = diffChars(usual, text, { maxEditLength: 2 });
+  const differing = parts?.filter(({ added, removed }) => added || removed).map(({ value }) => value) ?? [];
+  // Brackets and spaces follow the code around an edit.
+  if (differing.length === 0 || differing.some((chars) => /[\s()[\]{}]/.test(chars))) return false;
+  // A short name with another letter, as `.js` beside `.ts`, is another name.
+  const words = new Set(text.match(/\w+/g));
+  const lost = usual.match(/\w+/g)?.find((word) => !words.has(word));
+  return (
+    lost === undefined ||
+    lost.length > SHORT_NAME ||
+    (!/\d/.test(lost) && [...text].every((char) => usual.includes(char)))
+  );
 }
 
 /** A stutter shows only beside the signs around it. */

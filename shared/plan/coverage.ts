@@ -19,16 +19,18 @@ export interface Folding {
 /**
  * The files and edits as they stand once reading is over. A folded line counts only if its examples were read.
  * @param failed Why a file that was given to a unit was not wholly read, by path.
+ * @param suspected The files about which a model has a doubt that it could not settle.
  */
 export function settle(
   { files, edits, folding, leftOut }: Plan,
   failed: ReadonlyMap<string, string>,
+  suspected: ReadonlySet<string> = new Set(),
 ): { files: FileEntry[]; edits: RepeatedEdit[] } {
   const unread = new Map([...leftOut, ...failed]);
   const reasons = new Map(unread);
   // A further example that there was no room for is folded like its fellows. One that failed is not.
   const hadNoRoom = (reason = ''): boolean => reason === CAP_REACHED || reason === FILE_LIMIT;
-  const forgone = new Set(folding?.extras.filter((path) => hadNoRoom(unread.get(path))));
+  const forgone = new Set(folding?.extras.filter((path) => hadNoRoom(unread.get(path)) && !suspected.has(path)));
   for (const path of forgone) reasons.delete(path);
   const causes = folding?.examples.map((paths) => paths.map((path) => unread.get(path)).find(Boolean)) ?? [];
   for (const [path, patterns] of folding?.reliance ?? []) {

@@ -32,8 +32,10 @@ export async function tryFolding(input: {
   const room = cap - (synthesisShare(brief, readable.length, cap) ?? 0);
   const { fold } = await import('../fold/fold.ts');
   return fold(readable, plain, tree, {
-    tokensFor: (pieces) => rehearse(brief, pack(pieces), Number.POSITIVE_INFINITY).inputTokens,
-    affords: (pieces, share) => rehearse(brief, pack(pieces), room * share).unread.length === 0,
+    fits(pieces, tokens, shareOfCap) {
+      const { inputTokens, unread } = rehearse(brief, pack(pieces), room * shareOfCap);
+      return unread.length === 0 && inputTokens <= tokens;
+    },
     stillToRead: async (pieces) => (await recall(pieces)).toRead,
   });
 }

@@ -3,7 +3,7 @@ import { settle } from '../plan/coverage.ts';
 import type { Plan } from '../plan/plan.ts';
 import { assess } from '../review/assessment.ts';
 import { byPlace, bySeverity } from '../review/issue.ts';
-import { type FileEntry, linesChanged, type RepeatedEdit, type Unconfirmed, type Usage } from '../review/result.ts';
+import { type FileEntry, linesChanged, type Unconfirmed, type Usage } from '../review/result.ts';
 import { toIssues } from '../review/to-issues.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
@@ -13,7 +13,6 @@ import type { SynthesisInput } from './synthesis-prompt.ts';
 import type { Synthesis } from './synthesize.ts';
 
 export interface Gathered extends SynthesisInput {
-  edits: RepeatedEdit[];
   unconfirmed: Unconfirmed[];
   /** Whether any piece was reviewed, now or earlier. */
   anyRead: boolean;
@@ -23,6 +22,8 @@ export interface Gathered extends SynthesisInput {
 const SUMMARISED_IN_CODE =
   'The cap is too small for a model to look across files and write the summary, so the summary only counts.';
 
+const isUnread = ({ disposition }: FileEntry): boolean => disposition === 'unreviewed';
+
 /** Joins the checks and every piece's result, in an order that does not depend on which were recalled. */
 export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
   const results = [...plan.recalled, ...outcomes.flat()];
@@ -31,16 +32,19 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
   for (const { path, summary } of results) {
     if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
   }
+  const unconfirmed = results.flatMap((result) => result.unconfirmed);
+  const { files, edits } = settle(plan, unread, new Set(unconfirmed.map(({ path }) => path)));
   return {
-    ...settle(plan, unread),
+    files,
+    edits,
     summaries: new Map([...parts].map(([path, texts]) => [path, [...texts].sort().join(' ')])),
     findings: [...plan.findings, ...results.flatMap(({ findings }) => findings)].sort(
       (a, b) => bySeverity(a, b) || byPlace(a, b),
     ),
     filesChosen: new Set(results.map(({ path }) => path)).size,
-    unconfirmed: results.flatMap(({ unconfirmed }) => unconfirmed),
+    unconfirmed,
     anyRead: results.some((result) => result.unread === null),
-    costToFinishCents: costToFinish(plan, outcomes),
+    costToFinishCents: files.some(isUnread) ? costToFinish(plan, outcomes) : null,
   };
 }
 
@@ -70,7 +74,7 @@ export function buildResult({
   const findings = (synthesis ?? gathered).findings.filter(({ severity }) => suggestions || severity !== 'low');
   const issues = toIssues(findings, diffs);
   const unconfirmed = [...gathered.unconfirmed, ...(synthesis?.unconfirmed ?? [])];
-  const complete = !synthesis?.unfinished && files.every(({ disposition }) => disposition !== 'unreviewed');
+  const complete = !synthesis?.unfinished && !files.some(isUnread);
   const filesReviewed = files.filter(wasRead).length;
   const notes = [
     ...plan.notes,
@@ -94,6 +98,7 @@ export function buildResult({
     details: {
       issues,
       unconfirmed,
+      suppressed: [],
       newPatterns: [],
       principleViolations: [],
       edits: gathered.edits,

@@ -21,10 +21,11 @@ export function skippedSentence(files: FileEntry[]): string {
   const kinds: [Disposition, string][] = [
     ['generated', 'generated file'],
     ['opaque', 'opaque file'],
+    ['formatting', 'formatting-only file'],
   ];
   const parts = kinds.flatMap(([kind, noun]) => {
     const count = files.filter(({ disposition }) => disposition === kind).length;
     return count > 0 ? [counted(count, noun)] : [];
   });
-  return parts.length > 0 ? ` Skipped: ${parts.join(' and ')}.` : '';
+  return parts.length > 0 ? ` Skipped: ${parts.join(', ').replace(/, (?!.*, )/, ' and ')}.` : '';
 }

@@ -1,17 +1,22 @@
 import { boundOf, byteSize, type Prompt, worstCase } from '../budget/worst-case.ts';
 import type { Finding } from '../review/issue.ts';
-import type { FileEntry } from '../review/result.ts';
+import type { FileEntry, RepeatedEdit } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import { renderList } from '../reviewer/render.ts';
 
 export const SYNTHESIS_OUTPUT_TOKENS = 2048;
 const LARGEST_SHARE_OF_CAP = 0.15;
+const LISTED_EDITS = 10;
+/** A check may list many places. */
+const CHECK_LINES = 5;
 const FRAMING_BYTES = 300;
 
 export interface SynthesisInput {
   /** Riskiest first. */
   files: FileEntry[];
+  /** Commonest first. */
+  edits: RepeatedEdit[];
   summaries: ReadonlyMap<string, string>;
   /** Worst first. They are numbered from 1 in this order. */
   findings: Finding[];
@@ -32,7 +37,8 @@ export function synthesisShare(brief: Brief, filesChosen: number, cap: number): 
 }
 
 /** Holds no line numbers, so that a rebase leaves it unchanged and its cached answer valid. */
-export function synthesisPrompt(brief: Brief, { files, summaries, findings, filesChosen }: SynthesisInput): Prompt {
+export function synthesisPrompt(brief: Brief, input: SynthesisInput): Prompt {
+  const { files, edits, summaries, findings, filesChosen } = input;
   let room = materialBytes(filesChosen);
   const fitting = <T>(items: T[], share: number): T[] => {
     const floor = room * (1 - share);
@@ -45,8 +51,18 @@ export function synthesisPrompt(brief: Brief, { files, summaries, findings, file
     return end === -1 ? items : items.slice(0, end);
   };
   const listed = fitting(
-    findings.map(({ path, severity, title, body }, index) => ({ finding: index + 1, path, severity, title, body })),
+    findings.map(({ path, severity, title, body, source }, index) => ({
+      finding: index + 1,
+      path,
+      severity,
+      title,
+      body: source === 'check' ? body.split('\n', CHECK_LINES).join('\n') : body,
+    })),
     0.5,
+  );
+  const repeated = fitting(
+    edits.slice(0, LISTED_EDITS).map(({ before, after, count }) => ({ before, after, count })),
+    0.25,
   );
   const described = files.map(({ path, disposition }) => ({
     path,
@@ -65,6 +81,7 @@ export function synthesisPrompt(brief: Brief, { files, summaries, findings, file
     [],
     [
       `The change has ${files.length} files, of which ${withSummary.length + bare.length} are listed.`,
+      ...(repeated.length > 0 ? [renderList('repeated-edits', repeated)] : []),
       renderList('files', [...withSummary, ...bare]),
       renderList('findings', listed),
     ],
