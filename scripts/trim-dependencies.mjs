@@ -30,4 +30,9 @@ const lazySegmenter = editing('lazy-segmenter', /[\\/]string-width[\\/]index\.js
   ['segmenter.segment(', '(segmenter ??= new Intl.Segmenter()).segment('],
 ]);
 
-export const trimDependencies = [messagesOnly, lazySegmenter];
+/** In a chunk its `import()` becomes a call of `require`, which its own variable of that name would hide. */
+const sharedRequire = editing('shared-require', /[\\/]web-tree-sitter\.js$/, [
+  [/const \{ createRequire \} = await import\("module"\);\s+var require = .*/, ''],
+]);
+
+export const trimDependencies = [messagesOnly, lazySegmenter, sharedRequire];
