@@ -19,6 +19,12 @@ describe('a file that is only reformatted', () => {
     });
   });
 
+  test('may spell its numbers in another case', async () => {
+    expect((await triageEdit('a.ts', 'a(0XFF, 1E3, 1.50)\n', 'a(0xff, 1e3, 1.5)\n')).entry.disposition).toBe(
+      'formatting',
+    );
+  });
+
   test.each([
     ['a rename', 'b.ts', { status: 'renamed', oldPath: 'a.ts' }, 'opaque'],
     ['a mode change', 'a.ts', { newMode: '100755' }, 'opaque'],

@@ -1,8 +1,10 @@
 // Cheap guesses at whether parsing is worth its time. A wrong one skips a proof or a check, and never grants anything.
 import type { Edit } from './edits.ts';
 
-/** Letters that formatters add or drop: string prefixes, the `o` of an octal, and Go's `var`. */
-const OPTIONAL_LETTERS = /\b(?:[urbf]{1,2}(?=["'])|0o|var\b)/gi;
+/** Letters that formatters add or drop: string prefixes, the `o` of an octal, Go's `var`, and Javadoc's paragraphs. */
+const OPTIONAL_LETTERS = /\b(?:[urbf]{1,2}(?=["'])|0o|var\b)|<\/?p>/gi;
+/** Words whose case formatters change: numbers, colours, escapes, and keywords in capitals. */
+const CASELESS = /\b(?:\d\w*|[A-Z][A-Z\d]*\b)|(?:#|\\[xuU])[\da-fA-F]+/g;
 const COMMENT = /^[ \t]*\*(?:[ \t/].*|$)|(?:^|[ \t;])(?:\/\/|#).*|\/\*.*?(?:\*\/|$)/gm;
 const TOKEN = /"[^"\\\n]*"|'[^'\\\n]*'|(?:<\/?)?[A-Za-z_]\w*|\b[1-9]\d*\b/g;
 const KEYWORDS = new Set(
@@ -12,14 +14,17 @@ const KEYWORDS = new Set(
   switch this throw true try type typeof var void while with yield False None True`.split(/\s+/),
 );
 
-/** Unrelated numbers for the letters of either case and the digits 1 to 9, which formatting moves but does not change. */
+/** Unrelated numbers for letters and the digits 1 to 9, which formatting moves but does not change. */
 const WEIGHTS = Int32Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code).toLowerCase();
-  return /[a-z1-9]/.test(character) ? Math.sin(character.charCodeAt(0)) * 2 ** 40 : 0;
+  const character = String.fromCharCode(code);
+  return /[A-Za-z1-9]/.test(character) ? Math.sin(code) * 2 ** 40 : 0;
 });
 
 function weigh(lines: string[], ignored: RegExp): number {
-  const text = lines.join('\n').replace(ignored, '');
+  const text = lines
+    .join('\n')
+    .replace(ignored, '')
+    .replace(CASELESS, (word) => word.toLowerCase());
   let sum = 0;
   for (let index = 0; index < text.length; index++) sum = (sum + (WEIGHTS[text.charCodeAt(index) & 127] as number)) | 0;
   return sum;
