@@ -4,6 +4,7 @@ import type { SnapshotFormat } from '../shared/api/requests.ts';
 import type { PriceList } from '../shared/budget/prices.ts';
 import type { Policy } from '../shared/deployment/policy.ts';
 import type { Model } from '../shared/model/model.ts';
+import type { Embedder } from '../shared/recall/embedder.ts';
 import type { Snapshot } from '../shared/snapshot/snapshot.ts';
 import type { Storage, WorkflowStarter } from '../shared/store/ports.ts';
 
@@ -23,6 +24,8 @@ export interface PlanningServices extends Storage {
 export interface WorkflowServices extends PlanningServices {
   /** Called only when `hasModel` is true, and only by reviewUnit and synthesize. */
   model(): Promise<Model>;
+  /** Undefined unless an embeddings endpoint is configured. Called only by reviewUnit and synthesize. */
+  embedder(): Promise<Embedder | undefined>;
   /** The first pause before a failed model call is tried again. */
   retryDelayMs: number;
   /** Tokens by host, with its port if it has one. Called only by prepare. */

@@ -26,6 +26,8 @@ const SPEND = 'spend#*';
 const SUBJECT = 'subject#*';
 const KEY = 'key#*';
 const IDEMPOTENCY = 'idempotency#*';
+const MEMORY = 'memory#*';
+const PAST = 'past#*';
 const SLOTS = 'slots';
 const EVERY_FOLDER: Folder[] = ['uploads', 'work', 'results'];
 
@@ -35,7 +37,7 @@ const CALLS_MODEL = {
   // Room for the largest snapshot.
   memoryMb: 1536,
   timeoutSeconds: LONGEST_STEP_SECONDS,
-  table: { get: [REVIEW, LEDGER, CACHE, SPEND], put: [LEDGER, CACHE, SPEND] },
+  table: { get: [REVIEW, LEDGER, CACHE, SPEND], put: [LEDGER, CACHE, SPEND], query: [MEMORY, PAST] },
   secret: 'modelKey',
 } satisfies FunctionSpec;
 
@@ -46,10 +48,10 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     // API Gateway waits no longer.
     timeoutSeconds: 30,
     table: {
-      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND],
-      put: [REVIEW, SUBJECT, KEY, IDEMPOTENCY],
-      query: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER],
-      delete: [REVIEW, LEDGER, CACHE, IDEMPOTENCY],
+      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND, MEMORY],
+      put: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, MEMORY],
+      query: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, MEMORY],
+      delete: [REVIEW, LEDGER, CACHE, IDEMPOTENCY, MEMORY, PAST],
     },
     indexes: { recent: 'any', state: 'any', repo: 'any' },
     bucket: { read: ['uploads', 'results'], write: ['uploads'], delete: EVERY_FOLDER },
@@ -62,21 +64,30 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     memoryMb: 3008,
     timeoutSeconds: 600,
     diskMb: 4096,
-    table: { get: [REVIEW, CACHE, LEDGER], put: [LEDGER] },
+    table: { get: [REVIEW, CACHE, LEDGER], put: [LEDGER], query: [MEMORY] },
     bucket: { read: ['uploads'], write: ['uploads', 'work'] },
     secret: 'gitTokens',
   },
   reviewUnit: { ...CALLS_MODEL, bucket: { read: ['uploads', 'work'], write: ['work'] } },
-  synthesize: { ...CALLS_MODEL, bucket: { read: EVERY_FOLDER, write: ['work', 'results'] } },
+  synthesize: {
+    ...CALLS_MODEL,
+    table: { ...CALLS_MODEL.table, get: [...CALLS_MODEL.table.get, PAST], put: [...CALLS_MODEL.table.put, PAST] },
+    bucket: { read: EVERY_FOLDER, write: ['work', 'results'] },
+  },
   conclude: { ...MOVES_REVIEW, bucket: { read: ['results'] } },
   fail: MOVES_REVIEW,
   publish: {
     ...SMALL,
     // It may sweep up a deleted review of a thousand units.
     timeoutSeconds: 300,
-    table: { get: [REVIEW, SLOTS, SPEND], put: [SLOTS], query: [REVIEW, LEDGER], delete: [REVIEW, LEDGER, CACHE] },
+    table: {
+      get: [REVIEW, SLOTS, SPEND, MEMORY],
+      put: [SLOTS, MEMORY],
+      query: [REVIEW, LEDGER, MEMORY],
+      delete: [REVIEW, LEDGER, CACHE, PAST],
+    },
     indexes: { recent: ['cached-by#*'] },
-    bucket: { delete: EVERY_FOLDER },
+    bucket: { read: ['results'], delete: EVERY_FOLDER },
   },
   notify: { ...SMALL, table: { get: [REVIEW] } },
 };

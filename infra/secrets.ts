@@ -6,11 +6,12 @@ export interface Secrets {
   adminKey: Secret;
   modelKey: Secret;
   gitTokens: Secret;
+  embeddingsKey: Secret;
 }
 
 /**
  * CloudFormation writes a new value whenever a secret's generator changes, over whatever the operator put there.
- * So no setting reaches these, all three exist with either provider, and their ids and generators must never change.
+ * So no setting reaches these, all exist with either provider, and their ids and generators must never change.
  */
 export function createSecrets(scope: Construct): Secrets {
   const create = (id: string, description: string, generator: SecretStringGenerator): Secret => {
@@ -33,5 +34,6 @@ export function createSecrets(scope: Construct): Secrets {
     adminKey: create('AdminKey', "Winnow's first API key", {}),
     modelKey: create('ModelKey', "Winnow's Anthropic API key, as plain text", placeholderUnder('unset')),
     gitTokens: create('GitTokens', "Winnow's git tokens, as JSON by host", placeholderUnder('example.invalid')),
+    embeddingsKey: create('EmbeddingsKey', "Winnow's key for embeddings, as plain text", placeholderUnder('unset')),
   };
 }

@@ -26,6 +26,7 @@ const SECRET_VARIABLES: Record<keyof Secrets, string> = {
   adminKey: 'WINNOW_ADMIN_KEY_SECRET',
   modelKey: 'WINNOW_MODEL_KEY_SECRET',
   gitTokens: 'WINNOW_GIT_TOKENS_SECRET',
+  embeddingsKey: 'WINNOW_EMBEDDINGS_KEY_SECRET',
 };
 
 /** One Lambda function, with a role and a log group of its own. */
@@ -71,9 +72,14 @@ export class ServiceFunction extends Construct {
     if (callsModel && settings.provider === 'bedrock') {
       allowBedrock(this.role);
     } else if (spec.secret) {
-      const { secretArn } = secrets[spec.secret];
-      this.lambda.addEnvironment(SECRET_VARIABLES[spec.secret], secretArn);
-      allow(this.role, { actions: ['secretsmanager:GetSecretValue'], resources: [secretArn] });
+      this.allowSecret(secrets, spec.secret);
     }
+    if (callsModel && settings.variables.WINNOW_EMBEDDINGS_URL) this.allowSecret(secrets, 'embeddingsKey');
+  }
+
+  private allowSecret(secrets: Secrets, name: keyof Secrets): void {
+    const { secretArn } = secrets[name];
+    this.lambda.addEnvironment(SECRET_VARIABLES[name], secretArn);
+    allow(this.role, { actions: ['secretsmanager:GetSecretValue'], resources: [secretArn] });
   }
 }

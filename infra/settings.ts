@@ -1,5 +1,6 @@
 // The operator's settings, from CDK context: cdk.json gives JSON values, and `-c name=value` gives strings.
 import * as z from 'zod';
+import { readEmbeddingsSettings } from '../shared/adapters/embeddings/settings.ts';
 import { priceList } from '../shared/budget/prices.ts';
 import { readPolicy } from '../shared/deployment/policy.ts';
 import { describeInvalid, WinnowError } from '../shared/errors.ts';
@@ -22,10 +23,15 @@ const List = z
   .union([z.string(), z.array(z.string()).transform((items) => items.join(','))], 'must be text or a list of texts')
   .default('');
 
+const Text = z.union([z.string().trim(), z.number().transform(String)], 'must be text or a number').default('');
+
 const Context = z.object({
   provider: z.enum(['anthropic', 'bedrock'], 'must be anthropic or bedrock').default('anthropic'),
   baseUrl: z.url({ protocol: /^https?$/, error: 'must begin with https:// or http://' }).optional(),
   prices: List,
+  embeddingsUrl: Text,
+  embeddingsModel: Text,
+  embeddingsPrice: Text,
   costCeiling: limit(5),
   slots: limit(10),
   dailyCap: limit(50),
@@ -43,6 +49,9 @@ export const SETTING_NAMES: string[] = Object.keys(Context.shape);
 
 const VARIABLES = {
   prices: 'WINNOW_PRICES',
+  embeddingsUrl: 'WINNOW_EMBEDDINGS_URL',
+  embeddingsModel: 'WINNOW_EMBEDDINGS_MODEL',
+  embeddingsPrice: 'WINNOW_EMBEDDINGS_PRICE',
   costCeiling: 'WINNOW_COST_CEILING',
   slots: 'WINNOW_SLOTS',
   dailyCap: 'WINNOW_DAILY_CAP',
@@ -55,7 +64,7 @@ const VARIABLES = {
 type PassedOn = keyof typeof VARIABLES;
 
 export interface Settings extends Omit<z.infer<typeof Context>, PassedOn> {
-  /** Prices and policy, as every function's environment holds them. */
+  /** Prices, policy and embeddings, as every function's environment holds them. */
   variables: Record<string, string>;
 }
 
@@ -87,6 +96,7 @@ function refuseMisspellings(keys: string[]): void {
 function checkAsFunctionsWill(variables: Record<string, string>): void {
   try {
     readPolicy(variables);
+    readEmbeddingsSettings(variables);
     priceList(variables[VARIABLES.prices]);
   } catch (error) {
     if (!(error instanceof WinnowError)) throw error;

@@ -43,6 +43,7 @@ export class WinnowStack extends Stack {
       AdminKeySecretArn: secrets.adminKey.secretArn,
       ModelKeySecretArn: secrets.modelKey.secretArn,
       GitTokensSecretArn: secrets.gitTokens.secretArn,
+      EmbeddingsKeySecretArn: secrets.embeddingsKey.secretArn,
       TableName: table.tableName,
       BucketName: bucket.bucketName,
       EventBusName: bus.eventBusName,

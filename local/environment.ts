@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { type EmbeddingsSettings, readEmbeddingsSettings } from '../shared/adapters/embeddings/settings.ts';
 import { type PriceList, priceList } from '../shared/budget/prices.ts';
 import { type Policy, readPolicy } from '../shared/deployment/policy.ts';
 import { WinnowError } from '../shared/errors.ts';
@@ -8,6 +9,8 @@ export interface LocalEnvironment {
   home: string;
   /** Undefined when no model is configured. */
   model: { apiKey: string; baseUrl: string | undefined } | undefined;
+  embeddings: EmbeddingsSettings | undefined;
+  embeddingsKey: string | undefined;
   prices: PriceList;
   policy: Policy;
   gitTokens: Record<string, string>;
@@ -26,6 +29,8 @@ export function readEnvironment(env: NodeJS.ProcessEnv): LocalEnvironment {
   return {
     home: resolve(read('WINNOW_HOME') ?? join(read('HOME') ?? homedir(), '.winnow')),
     model: apiKey ? { apiKey, baseUrl } : undefined,
+    embeddings: readEmbeddingsSettings(env),
+    embeddingsKey: read('WINNOW_EMBEDDINGS_KEY'),
     prices: priceList(read('WINNOW_PRICES')),
     policy: readPolicy(env),
     gitTokens: Object.fromEntries((read('WINNOW_GIT_TOKENS')?.split(',') ?? []).map(hostAndToken)),

@@ -15,10 +15,11 @@ export interface LocalServices extends WorkflowServices {
   close(): void;
 }
 
-export function openLocalServices({ home, model, prices, policy, gitTokens }: LocalEnvironment): LocalServices {
+export function openLocalServices(environment: LocalEnvironment): LocalServices {
+  const { home, model, embeddings, embeddingsKey, prices, policy, gitTokens } = environment;
   const table = openSqliteTable(join(home, 'winnow.db'));
   const blobs = openFileBlobs(join(home, 'blobs'));
-  return {
+  const services: LocalServices = {
     table,
     blobs,
     prices,
@@ -31,6 +32,11 @@ export function openLocalServices({ home, model, prices, policy, gitTokens }: Lo
     model: once(async () => {
       if (model) return createAnthropicModel(model);
       throw new WinnowError('model_setup', 'No model is configured. Set ANTHROPIC_API_KEY.');
+    }),
+    embedder: once(async () => {
+      if (!embeddings) return undefined;
+      const { createHttpEmbedder } = await import('../shared/adapters/embeddings/http-embedder.ts');
+      return createHttpEmbedder({ ...embeddings, key: async () => embeddingsKey, logFault: services.logFault });
     }),
     async openSnapshot(key, format) {
       const bytes = await blobs.get(key);
@@ -49,4 +55,5 @@ export function openLocalServices({ home, model, prices, policy, gitTokens }: Lo
     },
     close: () => table.close(),
   };
+  return services;
 }

@@ -9,6 +9,7 @@ const ApiKey = z
   .trim()
   .regex(/^[\x21-\x7e]+$/);
 const ModelKey = z.union([ApiKey, z.object({ apiKey: ApiKey }).transform(({ apiKey }) => apiKey)]);
+const Placeholder = z.object({ unset: z.string() });
 const GitTokens = z.record(z.string(), z.string());
 
 const reader = once(async () => (await import('../../shared/adapters/aws/secrets.ts')).createSecretReader());
@@ -36,6 +37,17 @@ export async function modelKey(): Promise<string> {
 export function howToPutModelKey(): string {
   const command = `aws secretsmanager put-secret-value --secret-id ${requiredVariable('WINNOW_MODEL_KEY_SECRET')} --secret-string KEY`;
   return `Store one, as plain text or as JSON with "apiKey", and resubmit: ${command}`;
+}
+
+/** Undefined while the secret holds its placeholder, since an endpoint may need no key. */
+export async function embeddingsKey(): Promise<string | undefined> {
+  const secretId = requiredVariable('WINNOW_EMBEDDINGS_KEY_SECRET');
+  return (await reader())(secretId, (text) => {
+    const value = /^["{[]/.test(text) ? parseJson(text) : text;
+    const { data } = ModelKey.safeParse(value);
+    if (data || Placeholder.safeParse(value).success) return data;
+    throw new WinnowError('invalid_environment', 'The embeddings key must be plain text, or JSON with "apiKey".');
+  });
 }
 
 /** Public repositories need none. */

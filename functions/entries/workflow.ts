@@ -9,6 +9,7 @@ import { REVIEW_FAILED, type Step } from '../../statemachine/definition.ts';
 import type { WorkflowServices } from '../services.ts';
 import { runStep } from '../workflow/steps.ts';
 import { announce } from './announce.ts';
+import { cloudEmbedder } from './cloud-embedder.ts';
 import { cloudModel } from './cloud-model.ts';
 import { gitTokens } from './cloud-secrets.ts';
 import { planningServices } from './planning-services.ts';
@@ -23,6 +24,7 @@ const services = once(
   async (): Promise<WorkflowServices> => ({
     ...planningServices(),
     model: cloudModel(),
+    embedder: once(cloudEmbedder),
     retryDelayMs: 1000,
     gitTokens,
     announce,

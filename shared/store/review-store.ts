@@ -5,14 +5,20 @@ import { WinnowError } from '../errors.ts';
 import { digest, randomId } from '../hash.ts';
 import { IterationRecord, ReviewRecord, resubmitted, type Submission } from '../review/record.ts';
 import { isActive, REVIEW_STATES } from '../review/transitions.ts';
-import { keysOf, reviewFolder, sourceKeys } from './blob-keys.ts';
+import { keysOf, repoKey, reviewFolder, sourceKeys } from './blob-keys.ts';
+import { pastIssuesKey } from './past-issues.ts';
 import type { RowWrite, Storage } from './ports.ts';
 import { queryAll } from './query-all.ts';
 import { removeCachedBy } from './result-cache.ts';
 import { decodeStored, StoredRow } from './stored-row.ts';
 
 /** What is left of a deleted review, so that writes still on their way can be swept up. */
-const Tombstone = z.object({ deletedAt: z.number(), folders: z.array(z.string()), uploads: z.array(z.string()) });
+const Tombstone = z.object({
+  deletedAt: z.number(),
+  repoKey: z.string().optional(),
+  folders: z.array(z.string()),
+  uploads: z.array(z.string()),
+});
 const Slot = z.union([ReviewRecord, Tombstone]);
 type Slot = z.infer<typeof Slot>;
 
@@ -133,6 +139,7 @@ export class ReviewStore {
       const iterations = [...(await this.archive(id)).map(({ iteration }) => iteration), review.current];
       return {
         deletedAt: Date.now(),
+        repoKey: repoKey(review.repo),
         folders: [reviewFolder('work', review), reviewFolder('results', review)],
         uploads: [...new Set(iterations.flatMap((iteration) => keysOf(sourceKeys(review, iteration))))],
       };
@@ -147,6 +154,7 @@ export class ReviewStore {
     if (slot === undefined || isLive(slot)) return;
     for (const key of [...slot.folders, ...slot.uploads]) await blobs.delete(key);
     await removeCachedBy(table, id);
+    if (slot.repoKey) await table.delete([pastIssuesKey(slot.repoKey, id)]);
     for (const pk of [`review#${id}`, `ledger#${id}`]) {
       await table.delete(await queryAll(table, { pk, prefix: 'iteration#' }));
     }

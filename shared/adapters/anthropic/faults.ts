@@ -122,7 +122,7 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return Number.isFinite(wait) ? Math.max(0, wait) : undefined;
 }
 
-function whyNeverConnected(error: unknown, depth = 0): string | undefined {
+export function whyNeverConnected(error: unknown, depth = 0): string | undefined {
   if (!error || depth > MAX_CAUSE_DEPTH) return undefined;
   const { code, cause } = Failure.parse(error);
   return NEVER_CONNECTED.get(code) ?? whyNeverConnected(cause, depth + 1);

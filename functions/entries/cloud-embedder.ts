@@ -1,0 +1,10 @@
+import { createHttpEmbedder } from '../../shared/adapters/embeddings/http-embedder.ts';
+import { readEmbeddingsSettings } from '../../shared/adapters/embeddings/settings.ts';
+import type { Embedder } from '../../shared/recall/embedder.ts';
+import { embeddingsKey } from './cloud-secrets.ts';
+import { logFault } from './telemetry.ts';
+
+export async function cloudEmbedder(): Promise<Embedder | undefined> {
+  const settings = readEmbeddingsSettings(process.env);
+  return settings && createHttpEmbedder({ ...settings, key: embeddingsKey, logFault });
+}
