@@ -4,7 +4,7 @@ import { remarksOn } from '../triage/remarks.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import { headTexts } from './head-texts.ts';
 import { findSites, linesOf, type Site } from './sites.ts';
-import { isFreeForm, type Looseness, loosenessOf } from './spacing.ts';
+import { isFreeForm, keepsSpacing, type Looseness, loosenessOf } from './spacing.ts';
 import type { Edit } from './token-edits.ts';
 import { findVariants, type Variant } from './variants.ts';
 
@@ -52,7 +52,12 @@ export async function takeCensus(
     .filter(({ entry }) => plainlyEdited.has(entry.path))
     .sort((a, b) => (a.entry.path < b.entry.path ? -1 : 1));
   const looseness = new Map<string, Looseness>();
-  for await (const [path, text] of headTexts(snapshot, foldable.map(({ entry }) => entry.path).filter(isFreeForm))) {
+  const respaced: string[] = [];
+  for (const { entry, pieces } of foldable.filter((file) => isFreeForm(file.entry.path))) {
+    if (pieces.every(({ hunks }) => hunks.every(keepsSpacing))) looseness.set(entry.path, () => true);
+    else respaced.push(entry.path);
+  }
+  for await (const [path, text] of headTexts(snapshot, respaced)) {
     looseness.set(path, loosenessOf(path, text));
   }
   const sites = new Map(

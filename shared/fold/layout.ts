@@ -40,6 +40,7 @@ export function layOut({ files, census, examples }: Material, style: Style): Lay
     const staysWhole = (isCritical && !style.foldsCritical) || !census.sites.has(entry.path);
     if (!staysWhole) for (const site of sites) if (census.routine.has(site) && !standsFor.has(site)) folded.add(site);
     const shown = sites.filter((site) => !folded.has(site));
+    if (!staysWhole && shown.length === 0) continue;
     const own = staysWhole && !isCritical ? pieces : show(pieces, sites, shown, patterns, style, staysWhole);
     (isCritical ? critical : patterns.length > 0 ? exemplary : others).push(
       ...own.map((piece) => ({ ...piece, alone: false })),

@@ -101,10 +101,10 @@ async function sourceTest({ snapshot, settings, diffs }: Tree): Promise<(path: s
 function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<string, Set<Search>>): void {
   const kind = kindOfFile(path);
   let [line, aboveStart, start, end] = [0, 0, 0, -1];
-  for (const { 0: anchor, index } of text.matchAll(anchors)) {
-    const live = byAnchor.get(anchor);
+  for (let hit = anchors.exec(text); hit; hit = anchors.exec(text)) {
+    const live = byAnchor.get(hit[0]);
     if (!live?.size) continue;
-    for (; end < index; line++) {
+    for (; end < hit.index; line++) {
       [aboveStart, start] = [start, end + 1];
       end = text.indexOf('\n', start);
       if (end === -1) end = text.length;

@@ -1,4 +1,5 @@
 // Where spacing may be ignored: in a free-form language, outside strings that span lines.
+import type { Hunk } from '../diff/file-diff.ts';
 
 const FREE_FORM = /\.(?:[cm]?[jt]s|go|java|kts?|rs|cs|c|cc|cpp|cxx|h|hpp|json)$/;
 const MAX_SCANNED_CHARS = 1_000_000;
@@ -28,6 +29,26 @@ export function loosenessOf(path: string, head: string | undefined): Looseness {
     for (let at = firstLine; at <= lastLine; at++) if (quoted.has(at)) return false;
     return true;
   };
+}
+
+/** Whether each line is replaced by one with the same spacing. Then it does not matter where the strings lie. */
+export function keepsSpacing({ lines }: Hunk): boolean {
+  const removed: string[] = [];
+  let paired = 0;
+  for (const line of lines) {
+    if (line[0] === '-') removed.push(line);
+    else if (line[0] === '+' ? !differsWithinAWord(removed[paired++], line) : paired < removed.length) return false;
+  }
+  return paired === removed.length;
+}
+
+function differsWithinAWord(old: string | undefined, now: string): boolean {
+  if (old === undefined) return false;
+  const shorter = Math.min(old.length, now.length);
+  let [start, tail] = [1, 0];
+  while (start < shorter && old[start] === now[start]) start++;
+  while (start + tail < shorter && old[old.length - 1 - tail] === now[now.length - 1 - tail]) tail++;
+  return !/\s/.test(old.slice(start, old.length - tail) + now.slice(start, now.length - tail));
 }
 
 function lexerFor(path: string): RegExp {

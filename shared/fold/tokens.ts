@@ -50,7 +50,8 @@ const isDirective = ({ text }: Row): boolean => /^\s*#/.test(text);
 const endsAtBreak = ({ text }: Row): boolean => /\/\/|#|\b(?:return|yield|break|continue)\s*$/.test(text);
 
 function tokenizeRow(row: Row): Token[] {
-  const strings = [...row.text.matchAll(STRING)];
+  const strings: RegExpExecArray[] = [];
+  for (let found = STRING.exec(row.text); found; found = STRING.exec(row.text)) strings.push(found);
   let [column, next] = [0, 0];
   return (row.text.match(TOKEN) ?? []).map((text) => {
     let open = strings[next];

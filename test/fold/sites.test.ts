@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { findSites } from '../../shared/fold/sites.ts';
-import { loosenessOf } from '../../shared/fold/spacing.ts';
+import { keepsSpacing, loosenessOf } from '../../shared/fold/spacing.ts';
 import { MASK } from '../../shared/secrets/mask.ts';
 
 function sitesOf(path: string, diff: string, above = '') {
@@ -52,6 +52,15 @@ test('an import that is renamed and re-sorted is one site with one edit', () => 
   const diff = '+import jakarta.ws.rs.Path;\n import java.util.List;\n-import javax.ws.rs.Path;';
 
   expect(sitesOf('A.java', diff)).toMatchObject([{ blocks: [{}, {}], edits: [{ before: 'javax', after: 'jakarta' }] }]);
+});
+
+test.each([
+  ['-old(a, b)\n+renamed(a, b)', true],
+  ['-f(a, b)\n+f(a ,b)', false],
+  ['-a\n kept\n+b', false],
+  ['-a\n+b\n+', false],
+])('whether %j keeps its spacing is %s', (diff, keeps) => {
+  expect(keepsSpacing({ oldStart: 1, newStart: 1, heading: '', lines: diff.split('\n') })).toBe(keeps);
 });
 
 test('an import that is there for its effects is not paired', () => {
