@@ -4,6 +4,7 @@ import { planReview } from '../shared/plan/plan-review.ts';
 import type { ReviewSubject, Submission } from '../shared/review/record.ts';
 import type { Snapshot } from '../shared/snapshot/snapshot.ts';
 import { SOURCE_RETENTION_DAYS, type SourceKeys } from '../shared/store/blob-keys.ts';
+import { MemoryStore } from '../shared/store/memory-store.ts';
 import { ResultCache } from '../shared/store/result-cache.ts';
 import type { PlanningServices } from './services.ts';
 
@@ -34,5 +35,17 @@ export async function planSubmission(
   const [patch, snapshot] = await Promise.all([patchOf(services, keys), snapshotOf(services, keys)]);
   const { hasModel, prices, policy, table } = services;
   const cache = new ResultCache(table, repo);
-  return planReview({ patch, snapshot, type, description, options, hasModel, prices, ceiling: policy.ceiling, cache });
+  const memory = new MemoryStore(table, repo);
+  return planReview({
+    patch,
+    snapshot,
+    type,
+    description,
+    options,
+    hasModel,
+    prices,
+    ceiling: policy.ceiling,
+    cache,
+    memory,
+  });
 }

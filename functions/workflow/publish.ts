@@ -1,6 +1,8 @@
 import { freeSlot } from '../../shared/deployment/slots.ts';
+import { learn } from '../../shared/memory/learn.ts';
 import { isRunning } from '../../shared/review/record.ts';
 import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
+import { MemoryStore } from '../../shared/store/memory-store.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
 import { SpendingStore } from '../../shared/store/spending-store.ts';
 import type { WorkflowServices } from '../services.ts';
@@ -23,6 +25,8 @@ export async function publish(services: WorkflowServices, input: unknown): Promi
 
   const report = await noticeOf(reviews, review, execution);
   if (report) {
+    const stored = report.notice.assessment && !report.notice.decided ? await blobs.result() : undefined;
+    if (stored) await learn(new MemoryStore(services.table, review.repo), stored).catch(services.logFault);
     const capUsed = await new SpendingStore(services.table, services.policy).capUsed(review.repo);
     await services.announce(report.notice, capUsed);
   }

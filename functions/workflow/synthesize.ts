@@ -2,12 +2,16 @@ import pMap from 'p-map';
 import { type Ledger, usageOf } from '../../shared/budget/ledger.ts';
 import { Superseded, WinnowError } from '../../shared/errors.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
+import { reassess } from '../../shared/review/assessment.ts';
 import { durationOf } from '../../shared/review/record.ts';
 import type { Assessment } from '../../shared/review/result.ts';
 import { type PieceResult, unreadPiece } from '../../shared/reviewer/piece-result.ts';
-import type { IterationBlobs, StoredResult } from '../../shared/store/iteration-blobs.ts';
+import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
+import { type FinishedRound, finishRound, settledFiles } from '../../shared/rounds/finish-round.ts';
+import { IterationBlobs, type StoredResult } from '../../shared/store/iteration-blobs.ts';
+import { MemoryStore } from '../../shared/store/memory-store.ts';
 import { buildResult, gather } from '../../shared/synthesis/build-result.ts';
-import { synthesize as askModel } from '../../shared/synthesis/synthesize.ts';
+import { synthesize as askModel, type Synthesis } from '../../shared/synthesis/synthesize.ts';
 import type { WorkflowServices } from '../services.ts';
 import { IterationRef, openIteration, type RunningIteration } from './iteration.ts';
 import { withReviewer } from './with-reviewer.ts';
@@ -19,26 +23,50 @@ export async function synthesize(services: WorkflowServices, input: unknown): Pr
 }
 
 async function makeResult(services: WorkflowServices, running: RunningIteration): Promise<StoredResult> {
-  const { review, blobs, cache } = running;
-  const [plan, brief] = await Promise.all([blobs.get('plan'), blobs.get('brief'), readLedger(running)]);
+  const { review, blobs, cache, sources } = running;
+  const { lastResult, current } = review;
+  const [plan, brief, fingerprints, earlier, dismissals] = await Promise.all([
+    blobs.get('plan'),
+    blobs.get('brief'),
+    blobs.get('fingerprints'),
+    lastResult === null ? undefined : new IterationBlobs(services.blobs, review, lastResult).result(),
+    new MemoryStore(services.table, review.repo).all('dismissal'),
+    readLedger(running),
+  ]);
   const gathered = gather(plan, await unitResults(blobs, plan));
-  const synthesis =
-    gathered.anyRead && plan.setAside !== null
-      ? await withReviewer(services, running, 'synthesis', (reviewer) =>
-          askModel(reviewer, gathered, { cache, reviewId: review.id }),
-        )
-      : undefined;
-  const result = buildResult({
-    plan,
-    gathered,
-    synthesis,
-    diffs: new Map((synthesis ?? gathered).findings.length > 0 ? await blobs.get('diffs') : []),
-    suggestions: review.current.options.suggestions ?? true,
-    model: brief.model,
-    usage: usageOf(await readLedger(running), durationOf(review.current, Date.now())),
-  });
-  const commits = review.current.source.kind === 'git' ? await blobs.get('commits') : undefined;
-  await blobs.putResult({ ...result, commits });
+  const isSettled = settledFiles(earlier, fingerprints);
+  const finish = async (reviewer?: Reviewer): Promise<{ synthesis: Synthesis | undefined; round: FinishedRound }> => {
+    const synthesis =
+      reviewer && plan.setAside !== null
+        ? await askModel(reviewer, gathered, { cache, reviewId: review.id, isSettled })
+        : undefined;
+    const { findings } = synthesis ?? gathered;
+    const found = { findings, files: gathered.files, patterns: synthesis?.patterns ?? [] };
+    const suggestions = current.options.suggestions ?? true;
+    return {
+      synthesis,
+      round: await finishRound({
+        ...found,
+        iteration: current.number,
+        suggestions,
+        earlier,
+        dismissals,
+        brief,
+        sources,
+        reviewer,
+      }),
+    };
+  };
+  const { synthesis, round } = await (gathered.anyRead
+    ? withReviewer(services, running, 'synthesis', finish)
+    : finish());
+
+  const usage = usageOf(await readLedger(running), durationOf(current, Date.now()));
+  const { summary, details } = buildResult({ plan, gathered, synthesis, round, model: brief.model, usage });
+  const { dismissed, cited } = round;
+  const commits = current.source.kind === 'git' ? await blobs.get('commits') : undefined;
+  const result = { summary: reassess(summary, details, dismissed), details, commits, dismissed, cited, fingerprints };
+  await blobs.putResult(result);
   return result;
 }
 

@@ -1,14 +1,12 @@
 import { iterationBudget } from '../../shared/budget/budget.ts';
 import type { Spender } from '../../shared/budget/ledger.ts';
 import { Superseded } from '../../shared/errors.ts';
-import { once } from '../../shared/once.ts';
+import { openRecall } from '../../shared/recall/recall.ts';
 import { deadlineOf, isRunning } from '../../shared/review/record.ts';
 import { Caller, DEADLINE_REACHED, Unanswered } from '../../shared/reviewer/caller.ts';
-import type { Reviewer } from '../../shared/reviewer/verify.ts';
-import { sourceKeys } from '../../shared/store/blob-keys.ts';
+import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
 import { SpendingStore } from '../../shared/store/spending-store.ts';
-import { snapshotOf } from '../plan-submission.ts';
 import type { WorkflowServices } from '../services.ts';
 import type { RunningIteration } from './iteration.ts';
 
@@ -19,11 +17,11 @@ const WATCH_INTERVAL_MS = 1000;
 /** Runs model work that stops at the deadline, and soon after the iteration is cancelled or superseded. */
 export async function withReviewer<T>(
   services: WorkflowServices,
-  { review, blobs, ledger }: RunningIteration,
+  { review, blobs, ledger, sources }: RunningIteration,
   spender: Spender,
   work: (reviewer: Reviewer) => Promise<T>,
 ): Promise<T> {
-  const [brief, model] = await Promise.all([blobs.get('brief'), services.model()]);
+  const [brief, model, embedder] = await Promise.all([blobs.get('brief'), services.model(), services.embedder()]);
   const stop = new AbortController();
   const stopAt = deadlineOf(review) - MARGIN_MS[spender === 'synthesis' ? 'synthesis' : 'unit'];
   const checkDeadline = (): void => {
@@ -51,13 +49,16 @@ export async function withReviewer<T>(
     signal: stop.signal,
     retryDelayMs: services.retryDelayMs,
   });
-  const sources = {
-    snapshot: once(() => snapshotOf(services, sourceKeys(review, review.current))),
-    diffs: once(async () => new Map(await blobs.get('diffs'))),
-    renames: once(async () => new Map(await blobs.get('renames'))),
-  };
+  const recall = openRecall({
+    table: services.table,
+    repo: review.repo,
+    reviewId: review.id,
+    embedder,
+    budget,
+    signal: stop.signal,
+  });
   try {
-    return await work({ brief, caller, sources });
+    return await work({ brief, caller, sources, recall });
   } finally {
     clearInterval(watch);
   }

@@ -3,6 +3,9 @@ import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budge
 import { boundOf, estimateCall } from '../budget/worst-case.ts';
 import { parsePatch } from '../diff/parse-patch.ts';
 import { MAX_UNITS } from '../limits.ts';
+import { loadedPrinciples } from '../memory/conviction.ts';
+import { isInDomain } from '../memory/domains.ts';
+import { once } from '../once.ts';
 import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/review-types.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
@@ -12,6 +15,7 @@ import { maskingOrigins } from '../secrets/origins.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { loadRuleFiles } from '../settings/rule-files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { MemoryStore } from '../store/memory-store.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
 import { packExcerpts, packUnits } from '../triage/pack.ts';
@@ -33,21 +37,23 @@ export interface PlanInput {
   /** The operator's limit on the cap, in micro-dollars. */
   ceiling: number | undefined;
   cache: ResultCache;
+  memory: MemoryStore;
 }
 
 const NO_MODEL_NOTE =
   'No model read this code, because none is configured: only the checks ran. Set ANTHROPIC_API_KEY for a full review.';
 const RULES_ONLY_NOTE = 'No model read this code, because only the checks were asked for.';
 const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only and not the code around them.';
-const LOADED_CONVICTION = 0.6;
 
 /** Tier 1, from a patch to units of work. It calls no model and stores nothing. */
 export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const { snapshot, type, options } = input;
   const files = await parsePatch(input.patch);
-  const [{ settings, notes: settingsNotes }, { ruleFiles, notes: ruleNotes }] = await Promise.all([
+  const [{ settings, notes: settingsNotes }, { ruleFiles, notes: ruleNotes }, remembered, rules] = await Promise.all([
     loadSettings({ snapshot, files, override: options.config }),
     loadRuleFiles({ snapshot, files }),
+    input.memory.all('principle'),
+    input.memory.all('rule'),
   ]);
   const model = options.model ?? settings.models[type] ?? TYPE_DEFAULTS[type].model;
   const brief: Brief = {
@@ -56,13 +62,15 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     price: priceOf(input.prices, model),
     description: input.description && (await maskText('', input.description)),
     ruleFiles,
-    principles: settings.principles.filter(({ conviction }) => conviction >= LOADED_CONVICTION).map(({ text }) => text),
+    principles: loadedPrinciples(settings.principles, remembered).filter(({ domain }) =>
+      files.some(({ path }) => isInDomain(path, domain)),
+    ),
     hasSnapshot: snapshot !== undefined,
   };
   const wantedCap = dollarsToMicro(options.maxCost ?? settings.maxCost ?? DEFAULT_MAX_COST_USD);
   const cap = Math.min(wantedCap, input.ceiling ?? wantedCap);
 
-  const triaged = await triage({ files, snapshot, settings });
+  const triaged = await triage({ files, snapshot, settings: { ...settings, rules: [...settings.rules, ...rules] } });
   const diffs = new Map(
     triaged.files.filter(({ hunks }) => hunks.length > 0).map(({ entry, hunks }) => [entry.path, hunks]),
   );
@@ -71,6 +79,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     snapshot: async () => snapshot,
     diffs: async () => diffs,
     renames: async () => renames,
+    dismissals: once(() => input.memory.dismissedIds()),
   };
 
   const usesModel = input.hasModel && !options.rulesOnly;

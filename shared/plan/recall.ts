@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { Brief } from '../reviewer/brief.ts';
 import { recallPiece } from '../reviewer/piece-cache.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
-import { readChecker } from '../reviewer/tool-reads.ts';
+import { groundsChecker } from '../reviewer/tool-reads.ts';
 import type { ToolSources } from '../reviewer/tools.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import type { Piece } from '../triage/piece.ts';
@@ -11,7 +11,7 @@ export type Recall = (pieces: Piece[]) => Promise<{ recalled: PieceResult[]; toR
 
 /** Parts the pieces that an earlier iteration finished from the rest. The cache is asked once about each. */
 export function recaller(brief: Brief, cache: ResultCache, sources: ToolSources): Recall {
-  const stillHold = readChecker(sources);
+  const stillHold = groundsChecker(sources);
   const known = new Map<Piece, PieceResult | undefined>();
   return async (pieces) => {
     await pMap(

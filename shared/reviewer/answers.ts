@@ -24,7 +24,7 @@ export type Candidate = z.infer<typeof Suspicion> & { line?: number };
 
 export const ReadAnswer = z.object({
   candidates: z.array(Candidate),
-  summaries: z.array(z.object({ path: z.string(), summary: z.string() })),
+  summaries: z.array(z.object({ path: z.string(), summary: z.string(), changed: z.array(z.string()).default([]) })),
 });
 
 export const Claimed = z.object({
@@ -35,6 +35,7 @@ export const Claimed = z.object({
   title: Text,
   body: Text,
   replacement: z.string().nullable(),
+  breaks: z.string().nullable().default(null),
 });
 export type Claimed = z.infer<typeof Claimed>;
 
@@ -58,6 +59,7 @@ export const JudgeAnswer = z.object({
       keep: z.boolean(),
       severity: Severity,
       replacementIsRight: z.boolean(),
+      dismissedAs: z.string().nullable().default(null),
     }),
   ),
 });
@@ -66,9 +68,10 @@ export const SynthesisAnswer = z.object({
   summary: Text,
   duplicates: z.array(z.array(z.int())),
   candidates: z.array(Suspicion),
+  patterns: z.array(z.object({ text: Text, domain: Text })).default([]),
 });
 
-const UNSUPPORTED_KEYWORDS = new Set(['$schema', 'minimum', 'maximum', 'minLength', 'maxLength']);
+const UNSUPPORTED_KEYWORDS = new Set(['$schema', 'default', 'minimum', 'maximum', 'minLength', 'maxLength']);
 const jsonSchemas = new WeakMap<z.ZodType, Record<string, unknown>>();
 
 /** Without the bounds that the service rejects. zod still enforces them on the answer. */

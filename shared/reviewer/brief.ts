@@ -1,4 +1,6 @@
 import type { Price } from '../budget/prices.ts';
+import type { LoadedPrinciple } from '../memory/conviction.ts';
+import { isInDomain } from '../memory/domains.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import type { RuleFile } from '../settings/rule-files.ts';
 
@@ -9,6 +11,14 @@ export interface Brief {
   price: Price;
   description: string | null;
   ruleFiles: RuleFile[];
-  principles: string[];
+  /** Those that apply to any changed file. */
+  principles: LoadedPrinciple[];
   hasSnapshot: boolean;
+}
+
+/** Without their conviction, which moves without changing what a reviewer is told. */
+export function principlesFor({ principles }: Brief, paths: string[]): Omit<LoadedPrinciple, 'conviction'>[] {
+  return principles
+    .filter(({ domain }) => paths.some((path) => isInDomain(path, domain)))
+    .map(({ id, text, domain, source }) => ({ id, text, domain, source }));
 }

@@ -4,10 +4,10 @@ import { digest } from '../hash.ts';
 import { ruleFilesFor } from '../settings/rule-files.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import type { Piece } from '../triage/piece.ts';
-import type { Brief } from './brief.ts';
+import { type Brief, principlesFor } from './brief.ts';
 import { PieceResult } from './piece-result.ts';
 import { PROMPT_VERSION } from './prompts.ts';
-import { ToolRead } from './tool-reads.ts';
+import { type Grounds, ToolRead } from './tool-reads.ts';
 
 const Start = z.object({ old: z.int(), new: z.int() });
 type Start = z.infer<typeof Start>;
@@ -17,10 +17,19 @@ const Entry = z.object({ result: PieceResult, reads: z.array(ToolRead), starts: 
 const startOf = ({ oldStart, newStart }: Hunk): Start => ({ old: oldStart, new: newStart });
 
 /** Line numbers are left out, so that a piece which only moved is not read again. */
-function keyOf({ type, model, ruleFiles, principles, hasSnapshot }: Brief, piece: Piece): string {
+function keyOf(brief: Brief, piece: Piece): string {
+  const { type, model, ruleFiles, hasSnapshot } = brief;
   const { path, oldPath, status, remarks, hunks } = piece;
   const content = [path, oldPath, status, remarks, hunks.map(({ lines }) => lines)];
-  return digest([PROMPT_VERSION, type, model, hasSnapshot, ruleFilesFor(ruleFiles, path), principles, content]);
+  return digest([
+    PROMPT_VERSION,
+    type,
+    model,
+    hasSnapshot,
+    ruleFilesFor(ruleFiles, path),
+    principlesFor(brief, [path]),
+    content,
+  ]);
 }
 
 export function cachePiece(
@@ -38,10 +47,10 @@ export async function recallPiece(
   cache: ResultCache,
   brief: Brief,
   piece: Piece,
-  stillHold: (reads: ToolRead[]) => Promise<boolean>,
+  stillHold: (grounds: Grounds) => Promise<boolean>,
 ): Promise<PieceResult | undefined> {
   const entry = await cache.get(keyOf(brief, piece), Entry);
-  if (!entry || !(await stillHold(entry.reads))) return undefined;
+  if (!entry || !(await stillHold({ reads: entry.reads, suppressed: entry.result.suppressed }))) return undefined;
 
   const shiftAt = (side: Side, line: number): number => {
     const index = Math.max(
@@ -56,9 +65,10 @@ export async function recallPiece(
     const lines = { startLine: finding.startLine + shift, endLine: finding.endLine + shift };
     return { ...finding, ...lines, fix: finding.fix && { ...finding.fix, ...lines } };
   });
-  const unconfirmed = entry.result.unconfirmed.map((doubt) => ({
-    ...doubt,
-    line: doubt.line + shiftAt('new', doubt.line),
-  }));
-  return { ...entry.result, findings, unconfirmed };
+  const moved = <T extends { line: number }>(entry: T): T => ({
+    ...entry,
+    line: entry.line + shiftAt('new', entry.line),
+  });
+  const { unconfirmed, suppressed } = entry.result;
+  return { ...entry.result, findings, unconfirmed: unconfirmed.map(moved), suppressed: suppressed.map(moved) };
 }

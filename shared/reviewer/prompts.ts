@@ -2,11 +2,12 @@ import type * as z from 'zod';
 import type { Prompt } from '../budget/worst-case.ts';
 import { isFromFold } from '../fold/remarks.ts';
 import { digest } from '../hash.ts';
+import { GENERAL_DOMAIN } from '../memory/domains.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import { type RuleFile, ruleFilesFor } from '../settings/rule-files.ts';
 import type { Piece } from '../triage/piece.ts';
 import { ConfirmAnswer, JudgeAnswer, jsonSchemaOf, ReadAnswer, SynthesisAnswer } from './answers.ts';
-import type { Brief } from './brief.ts';
+import { type Brief, principlesFor } from './brief.ts';
 import confirm from './prompts/confirm.md';
 import diffFormat from './prompts/diff-format.md';
 import architecture from './prompts/focus/architecture.md';
@@ -48,6 +49,11 @@ function renderRules(ruleFiles: RuleFile[]): string[] {
   ];
 }
 
+function renderPrinciples(principles: { text: string; domain: string }[]): string[] {
+  const items = principles.map(({ text, domain }) => (domain === GENERAL_DOMAIN ? text : `In ${domain} code: ${text}`));
+  return items.length > 0 ? [renderList('project-principles', items)] : [];
+}
+
 const paragraphs = (parts: string[]): string => parts.map((part) => part.trim()).join('\n\n');
 
 /** What all units share goes in the system prompt, which is cached. */
@@ -63,10 +69,16 @@ export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: s
     ...instructions,
     // Synthesis sees no code to hold to them.
     ...renderRules(pass === 'synthesize' ? [] : brief.ruleFiles.filter(isRoot)),
-    ...(brief.principles.length > 0 ? [renderList('project-principles', brief.principles)] : []),
+    ...renderPrinciples(brief.principles.filter(({ domain }) => pass === 'synthesize' || domain === GENERAL_DOMAIN)),
   ]);
   const text = paragraphs([
     ...renderRules([...nested.values()].filter((file) => !isRoot(file))),
+    ...renderPrinciples(
+      principlesFor(
+        brief,
+        pieces.map(({ path }) => path),
+      ).filter(({ domain }) => domain !== GENERAL_DOMAIN),
+    ),
     ...(brief.description ? [renderList('authors-description', [brief.description])] : []),
     ...(pieces.some(isFromFold) ? [folded] : []),
     ...pieces.map(renderPiece),

@@ -5,13 +5,16 @@ import { Unanswered } from './caller.ts';
 import { Conversation } from './conversation.ts';
 import { type PieceResult, unreadPiece } from './piece-result.ts';
 import { promptFor } from './prompts.ts';
+import type { Reviewer } from './reviewer.ts';
+import { tidy } from './tidy.ts';
 import type { ToolRead } from './tool-reads.ts';
-import { type Reviewer, tidy, verify } from './verify.ts';
+import { verify } from './verify.ts';
 
 /** Called as soon as a piece's review is complete, so that a crash loses as little as possible. */
 export type OnFinished = (finished: { piece: Piece; result: PieceResult; reads: ToolRead[] }) => Promise<void>;
 
 const MAX_SUMMARY_CHARS = 500;
+const MAX_NAMES = 10;
 
 export function halves<T>(items: T[]): [T[], T[]] {
   const middle = Math.ceil(items.length / 2);
@@ -41,17 +44,19 @@ export async function reviewPieces(
   const results: PieceResult[] = [];
   const finish = async (
     piece: Piece,
-    found: Omit<PieceResult, 'path' | 'summary'>,
+    found: Omit<PieceResult, 'path' | 'summary' | 'changed'>,
     reads: ToolRead[],
   ): Promise<void> => {
-    const result = { path: piece.path, summary: summaries.get(piece.path) ?? null, ...found };
+    const result = { path: piece.path, summary: null, changed: [], ...summaries.get(piece.path), ...found };
     results.push(result);
     if (result.unread === null) await onFinished({ piece, result, reads });
   };
 
   const suspects = pieces.filter((piece) => candidates.some(({ path }) => path === piece.path));
   const clean = pieces.filter((piece) => !suspects.includes(piece));
-  await Promise.all(clean.map((piece) => finish(piece, { findings: [], unconfirmed: [], unread: null }, [])));
+  await Promise.all(
+    clean.map((piece) => finish(piece, { findings: [], unconfirmed: [], suppressed: [], unread: null }, [])),
+  );
   if (suspects.length === 0) return results;
 
   const verified = await verify(reviewer, suspects, candidates);
@@ -59,15 +64,17 @@ export async function reviewPieces(
     const findings = verified.findings.filter(
       ({ path, side, startLine }) => pieceAt(suspects, path, side, startLine) === piece,
     );
-    const unconfirmed = verified.unconfirmed.filter(({ path, line }) => pieceAt(suspects, path, 'new', line) === piece);
-    await finish(piece, { findings, unconfirmed, unread: verified.unread }, verified.reads);
+    const isHere = ({ path, line }: { path: string; line: number }): boolean =>
+      pieceAt(suspects, path, 'new', line) === piece;
+    const [unconfirmed, suppressed] = [verified.unconfirmed.filter(isHere), verified.suppressed.filter(isHere)];
+    await finish(piece, { findings, unconfirmed, suppressed, unread: verified.unread }, verified.reads);
   }
   return results;
 }
 
 interface Reading {
   candidates: Candidate[];
-  summaries: Map<string, string>;
+  summaries: Map<string, Pick<PieceResult, 'summary' | 'changed'>>;
 }
 
 async function read({ brief, caller }: Reviewer, pieces: Piece[]): Promise<Reading> {
@@ -77,9 +84,13 @@ async function read({ brief, caller }: Reviewer, pieces: Piece[]): Promise<Readi
   const answer = await new Conversation(caller, promptFor('read', brief, pieces)).answer(ReadAnswer, ({ candidates }) =>
     candidates.every(({ path }) => resolve(path) !== undefined),
   );
-  const summaries = new Map<string, string>();
-  for (const { path, summary } of answer.summaries)
-    summaries.set(resolve(path) ?? path, await tidy(summary, MAX_SUMMARY_CHARS));
+  const summaries: Reading['summaries'] = new Map();
+  for (const { path, summary, changed } of answer.summaries) {
+    summaries.set(resolve(path) ?? path, {
+      summary: await tidy(summary, MAX_SUMMARY_CHARS),
+      changed: changed.slice(0, MAX_NAMES),
+    });
+  }
   const candidates = answer.candidates.map((candidate) => ({
     ...candidate,
     path: resolve(candidate.path) ?? candidate.path,

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { digest } from '../hash.ts';
 import type { ToolCall, ToolResult } from '../model/model.ts';
+import type { Suppressed } from '../review/result.ts';
 import { runTool, type ToolSources } from './tools.ts';
 
 export const ToolRead = z.object({ name: z.string(), input: z.unknown(), saw: z.string() });
@@ -25,10 +26,19 @@ export async function runAndRecord(calls: ToolCall[], sources: ToolSources, read
   return results;
 }
 
-/** Returns a test of whether reads still hold, which repeats each distinct call once. */
-export function readChecker(sources: ToolSources): (reads: ToolRead[]) => Promise<boolean> {
+/** What a cached result rests on, apart from its own diff. */
+export interface Grounds {
+  reads: ToolRead[];
+  suppressed: Suppressed[];
+}
+
+/** Returns a test of whether a result's grounds still hold, which repeats each distinct call once. */
+export function groundsChecker(sources: ToolSources): (grounds: Grounds) => Promise<boolean> {
   const seen = new Map<string, Promise<string>>();
-  return async (reads) => {
+  return async ({ reads, suppressed }) => {
+    for (const { dismissalId } of suppressed) {
+      if (!(await sources.dismissals()).has(dismissalId)) return false;
+    }
     for (const { name, input, saw } of reads) {
       const call = digest([name, input]);
       const sees = seen.get(call) ?? runTool(name, input, sources).then((output) => digest(output));

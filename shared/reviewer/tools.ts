@@ -1,14 +1,14 @@
 // The read-only tools of the second pass. They see the snapshot and the change, and nothing else.
 import picomatch from 'picomatch';
 import * as z from 'zod';
-import { decodeText } from '../diff/decode.ts';
 import type { Hunk } from '../diff/file-diff.ts';
 import { describeInvalid } from '../errors.ts';
 import type { ToolDefinition } from '../model/model.ts';
 import { maskText } from '../secrets/mask.ts';
 import type { Snapshot, SnapshotSide } from '../snapshot/snapshot.ts';
 import { jsonSchemaOf } from './answers.ts';
-import { onOneLine, renderHunks } from './render.ts';
+import { renderHunks } from './render.ts';
+import { filesHolding, maskedLines, showLine, type Tree } from './tree.ts';
 
 export interface ToolSources {
   snapshot(): Promise<Snapshot | undefined>;
@@ -16,11 +16,8 @@ export interface ToolSources {
   diffs(): Promise<ReadonlyMap<string, Hunk[]>>;
   /** Old paths by new path. A file that was renamed away from `.env` is still masked as one. */
   renames(): Promise<ReadonlyMap<string, string>>;
-}
-
-interface Tree {
-  snapshot: Snapshot;
-  renames: ReadonlyMap<string, string>;
+  /** The ids of the repository's dismissals. No tool shows them, but a cached result can rest on one. */
+  dismissals(): Promise<ReadonlySet<string>>;
 }
 
 export interface ToolOutput {
@@ -36,10 +33,8 @@ interface Tool {
 }
 
 const MAX_OUTPUT_CHARS = 12_000;
-const MAX_LINE_CHARS = 400;
 const DEFAULT_LINES = 160;
 const MAX_MATCHES = 50;
-const GREP_BATCH_FILES = 500;
 
 /** A mistake that the model can put right. */
 class ToolError extends Error {}
@@ -67,22 +62,6 @@ function parseInput<T>(schema: z.ZodType<T>, raw: unknown): T {
   throw new ToolError(`Invalid arguments. ${describeInvalid(parsed.error)}`);
 }
 
-/** The whole file is masked before any part is taken, since a part may not show that it is secret. */
-async function maskedLines(
-  { renames }: Tree,
-  path: string,
-  bytes: Uint8Array | undefined,
-): Promise<string[] | undefined> {
-  const text = bytes && (await decodeText(bytes));
-  return text === undefined
-    ? undefined
-    : (await maskText(path, text, renames.get(path))).replace(/\r?\n$/, '').split(/\r?\n/);
-}
-
-function showLine(text: string): string {
-  return onOneLine(text.length > MAX_LINE_CHARS ? `${text.slice(0, MAX_LINE_CHARS)} [line cut]` : text);
-}
-
 function numbered(lines: string[], start: number, end: number): string[] {
   return lines.slice(start - 1, end).map((text, index) => `${start + index}|${showLine(text)}`);
 }
@@ -104,24 +83,15 @@ async function readLines(tree: Tree, path: string, side: SnapshotSide, start: nu
 }
 
 async function grep(tree: Tree, text: string, glob: string | undefined, context = 0): Promise<string> {
-  const { snapshot } = tree;
-  const paths = await pathsMatching(snapshot, glob);
+  const paths = await pathsMatching(tree.snapshot, glob);
   if (paths.length === 0) throw new ToolError('No file matches that glob.');
   const matches: string[] = [];
-  for (let start = 0; start < paths.length; start += GREP_BATCH_FILES) {
-    const batch = paths.slice(start, start + GREP_BATCH_FILES);
-    const files = await snapshot.read('head', batch);
-    for (const path of batch) {
-      const bytes = files.get(path);
-      if (!bytes || !Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).includes(text)) continue;
-      // Only masked text can match, or a search could spell out a secret.
-      const lines = (await maskedLines(tree, path, bytes)) ?? [];
-      for (const [index, line] of lines.entries()) {
-        if (!line.includes(text)) continue;
-        if (matches.length === MAX_MATCHES) return `${matches.join('\n')}\n[more matches: narrow the search]`;
-        const around = numbered(lines, Math.max(1, index + 1 - context), index + 1 + context);
-        matches.push(`${JSON.stringify(path)}:${context > 0 ? '\n' : ''}${around.join('\n')}`);
-      }
+  for await (const { path, lines } of filesHolding(tree, paths, [text])) {
+    for (const [index, line] of lines.entries()) {
+      if (!line.includes(text)) continue;
+      if (matches.length === MAX_MATCHES) return `${matches.join('\n')}\n[more matches: narrow the search]`;
+      const around = numbered(lines, Math.max(1, index + 1 - context), index + 1 + context);
+      matches.push(`${JSON.stringify(path)}:${context > 0 ? '\n' : ''}${around.join('\n')}`);
     }
   }
   return matches.join('\n') || 'No matches.';

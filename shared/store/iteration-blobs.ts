@@ -6,6 +6,7 @@ import { DismissalNote } from '../review/issue.ts';
 import { ResultDetails, ResultSummary } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
+import { Principle } from '../settings/schema.ts';
 import { reviewFolder } from './blob-keys.ts';
 import type { BlobStore } from './ports.ts';
 import { decodeStored, encodeStored } from './stored-row.ts';
@@ -19,6 +20,8 @@ export const StoredResult = z.object({
   commits: Commits.optional(),
   /** The repository's dismissals that applied when the result was made. */
   dismissed: z.record(z.string(), DismissalNote).optional(),
+  /** The settings' principles that issues cite, so that memory can track their conviction. */
+  cited: z.array(Principle).optional(),
   /** A digest of each file's diff, by which the next iteration tells what was touched. */
   fingerprints: z.array(z.tuple([z.string(), z.string()])).optional(),
 });

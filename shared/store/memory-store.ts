@@ -24,6 +24,10 @@ export class MemoryStore {
     return rows.map(({ data }) => decodeStored(MemoryEntry, data) as EntryOf<Kind>);
   }
 
+  async dismissedIds(): Promise<Set<string>> {
+    return new Set((await this.all('dismissal')).map(({ id }) => id));
+  }
+
   entry<Kind extends MemoryKind>(kind: Kind, id: string): StoredRow<EntryOf<Kind>> {
     return new StoredRow(
       this.table,

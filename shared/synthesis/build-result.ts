@@ -1,11 +1,10 @@
-import type { Hunk } from '../diff/file-diff.ts';
 import { settle } from '../plan/coverage.ts';
 import type { Plan } from '../plan/plan.ts';
 import { assess } from '../review/assessment.ts';
 import { byPlace, bySeverity } from '../review/issue.ts';
-import { type FileEntry, linesChanged, type Unconfirmed, type Usage } from '../review/result.ts';
-import { toIssues } from '../review/to-issues.ts';
+import { type FileEntry, linesChanged, type Suppressed, type Unconfirmed, type Usage } from '../review/result.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
+import type { FinishedRound } from '../rounds/finish-round.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
 import { costToFinish } from './cost-to-finish.ts';
 import { plainSummary, skippedSentence } from './plain-summary.ts';
@@ -14,6 +13,7 @@ import type { Synthesis } from './synthesize.ts';
 
 export interface Gathered extends SynthesisInput {
   unconfirmed: Unconfirmed[];
+  suppressed: Suppressed[];
   /** Whether any piece was reviewed, now or earlier. */
   anyRead: boolean;
   costToFinishCents: number | null;
@@ -29,7 +29,9 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
   const results = [...plan.recalled, ...outcomes.flat()];
   const unread = new Map(results.flatMap(({ path, unread }) => (unread === null ? [] : [[path, unread] as const])));
   const parts = new Map<string, Set<string>>();
-  for (const { path, summary } of results) {
+  const names = new Map<string, string[]>();
+  for (const { path, summary, changed } of results) {
+    names.set(path, [...(names.get(path) ?? []), ...changed]);
     if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
   }
   const unconfirmed = results.flatMap((result) => result.unconfirmed);
@@ -41,6 +43,8 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
     findings: [...plan.findings, ...results.flatMap(({ findings }) => findings)].sort(
       (a, b) => bySeverity(a, b) || byPlace(a, b),
     ),
+    changedNames: [...new Set(plan.files.flatMap(({ path }) => [...(names.get(path) ?? [])].sort()))],
+    suppressed: results.flatMap(({ suppressed }) => suppressed),
     filesChosen: new Set(results.map(({ path }) => path)).size,
     unconfirmed,
     anyRead: results.some((result) => result.unread === null),
@@ -53,31 +57,23 @@ export interface ResultInput {
   gathered: Gathered;
   /** Undefined if no model was asked. */
   synthesis: Synthesis | undefined;
-  diffs: ReadonlyMap<string, Hunk[]>;
-  suggestions: boolean;
+  round: FinishedRound;
   model: string;
   usage: Usage;
 }
 
 const wasRead = ({ disposition }: FileEntry): boolean => disposition === 'reviewed' || disposition === 'folded';
 
-export function buildResult({
-  plan,
-  gathered,
-  synthesis,
-  diffs,
-  suggestions,
-  model,
-  usage,
-}: ResultInput): StoredResult {
+export function buildResult({ plan, gathered, synthesis, round, model, usage }: ResultInput): StoredResult {
   const { files } = gathered;
-  const findings = (synthesis ?? gathered).findings.filter(({ severity }) => suggestions || severity !== 'low');
-  const issues = toIssues(findings, diffs);
+  const { issues } = round;
+  const open = issues.filter(({ status }) => status === 'open');
   const unconfirmed = [...gathered.unconfirmed, ...(synthesis?.unconfirmed ?? [])];
   const complete = !synthesis?.unfinished && !files.some(isUnread);
   const filesReviewed = files.filter(wasRead).length;
   const notes = [
     ...plan.notes,
+    ...round.notes,
     ...(gathered.anyRead && plan.setAside === null ? [SUMMARISED_IN_CODE] : []),
     ...(synthesis?.unfinished
       ? [`The check across files did not finish (${synthesis.unfinished}), so the review is incomplete.`]
@@ -86,21 +82,23 @@ export function buildResult({
   return {
     summary: {
       assessment: assess({ issues, unconfirmed, complete }),
-      summary: (synthesis?.summary ?? plainSummary(files, findings)) + skippedSentence(files),
+      summary: (synthesis?.summary ?? plainSummary(files, open)) + skippedSentence(files),
       complete,
       filesReviewed,
       filesSkipped: files.length - filesReviewed,
       linesChanged: linesChanged(files),
-      openIssues: issues.length,
+      openIssues: open.length,
       model: plan.usesModel ? model : null,
       usage,
     },
     details: {
       issues,
       unconfirmed,
-      suppressed: [],
-      newPatterns: [],
-      principleViolations: [],
+      suppressed: [...gathered.suppressed, ...(synthesis?.suppressed ?? [])],
+      newPatterns: round.newPatterns,
+      principleViolations: open.flatMap(({ id, cites }) =>
+        cites ? [{ issueId: id, principle: cites.text, source: cites.source }] : [],
+      ),
       edits: gathered.edits,
       notes,
       costToFinishCents: gathered.costToFinishCents,

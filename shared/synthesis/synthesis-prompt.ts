@@ -4,6 +4,7 @@ import type { FileEntry, RepeatedEdit } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import { renderList } from '../reviewer/render.ts';
+import type { StaleUse } from './stale-uses.ts';
 
 export const SYNTHESIS_OUTPUT_TOKENS = 2048;
 const LARGEST_SHARE_OF_CAP = 0.15;
@@ -18,6 +19,8 @@ export interface SynthesisInput {
   /** Commonest first. */
   edits: RepeatedEdit[];
   summaries: ReadonlyMap<string, string>;
+  /** Names whose old form no longer works, riskiest file first. */
+  changedNames: string[];
   /** Worst first. They are numbered from 1 in this order. */
   findings: Finding[];
   /** The number of files that were sent to a model, which decides how much may be shown. */
@@ -25,7 +28,7 @@ export interface SynthesisInput {
 }
 
 function materialBytes(filesChosen: number): number {
-  return Math.min(3000 + 500 * filesChosen, 20_000);
+  return Math.min(5000 + 500 * filesChosen, 20_000);
 }
 
 /** The worst case of the synthesis call, in micro-dollars; null if that is too much of the cap. */
@@ -37,7 +40,7 @@ export function synthesisShare(brief: Brief, filesChosen: number, cap: number): 
 }
 
 /** Holds no line numbers, so that a rebase leaves it unchanged and its cached answer valid. */
-export function synthesisPrompt(brief: Brief, input: SynthesisInput): Prompt {
+export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: StaleUse[]): Prompt {
   const { files, edits, summaries, findings, filesChosen } = input;
   let room = materialBytes(filesChosen);
   const fitting = <T>(items: T[], share: number): T[] => {
@@ -64,6 +67,7 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput): Prompt {
     edits.slice(0, LISTED_EDITS).map(({ before, after, count }) => ({ before, after, count })),
     0.25,
   );
+  const stale = fitting(uses, 0.6);
   const described = files.map(({ path, disposition }) => ({
     path,
     ...(summaries.has(path) && { summary: summaries.get(path) }),
@@ -84,6 +88,7 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput): Prompt {
       ...(repeated.length > 0 ? [renderList('repeated-edits', repeated)] : []),
       renderList('files', [...withSummary, ...bare]),
       renderList('findings', listed),
+      ...(stale.length > 0 ? [renderList('uses-not-updated', stale)] : []),
     ],
   );
 }

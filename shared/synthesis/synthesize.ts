@@ -2,21 +2,27 @@
 import * as z from 'zod';
 import { digest } from '../hash.ts';
 import { byPlace, Finding } from '../review/issue.ts';
-import { Unconfirmed } from '../review/result.ts';
+import { Suppressed, Unconfirmed } from '../review/result.ts';
 import { type Candidate, SynthesisAnswer } from '../reviewer/answers.ts';
 import { Unanswered } from '../reviewer/caller.ts';
 import { Conversation } from '../reviewer/conversation.ts';
-import { readChecker, ToolRead } from '../reviewer/tool-reads.ts';
-import { type Reviewer, tidy, type Verified, verify } from '../reviewer/verify.ts';
+import { promptFor } from '../reviewer/prompts.ts';
+import type { Reviewer } from '../reviewer/reviewer.ts';
+import { tidy } from '../reviewer/tidy.ts';
+import { groundsChecker, ToolRead } from '../reviewer/tool-reads.ts';
+import { type Verified, verify } from '../reviewer/verify.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import type { Piece } from '../triage/piece.ts';
 import { mergeDuplicates } from './merge-duplicates.ts';
+import { findStaleUses } from './stale-uses.ts';
 import { SYNTHESIS_OUTPUT_TOKENS, type SynthesisInput, synthesisPrompt } from './synthesis-prompt.ts';
 
 export interface Synthesis {
   summary: string | null;
   findings: Finding[];
   unconfirmed: Unconfirmed[];
+  suppressed: Suppressed[];
+  patterns: { text: string; domain: string }[];
   /** Why the cross-file check is not complete, if it is not. */
   unfinished: string | null;
 }
@@ -24,16 +30,22 @@ export interface Synthesis {
 interface Memo {
   cache: ResultCache;
   reviewId: string;
+  /** Whether the file is as the last complete iteration saw it. Such a file gets no new finding from here. */
+  isSettled(path: string): boolean;
 }
 
 const CachedCheck = z.object({
   findings: z.array(Finding),
   unconfirmed: z.array(Unconfirmed),
+  suppressed: z.array(Suppressed),
   reads: z.array(ToolRead),
   unread: z.string().nullable(),
 });
 
 const MAX_SUMMARY_CHARS = 1000;
+const MAX_PATTERNS = 2;
+const MAX_PATTERN_CHARS = 300;
+const MAX_DOMAIN_CHARS = 40;
 
 export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<Synthesis> {
   let answer: z.infer<typeof SynthesisAnswer>;
@@ -41,9 +53,21 @@ export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo
     answer = await ask(reviewer, input, memo);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    return { summary: null, findings: input.findings, unconfirmed: [], unfinished: error.message };
+    return {
+      summary: null,
+      findings: input.findings,
+      unconfirmed: [],
+      suppressed: [],
+      patterns: [],
+      unfinished: error.message,
+    };
   }
-  const checked = await check(reviewer, input, answer.candidates, memo);
+  const checked = await check(
+    reviewer,
+    input,
+    answer.candidates.filter(({ path }) => !memo.isSettled(path)),
+    memo,
+  );
   const findings = [...input.findings, ...checked.findings];
   const shownOnly = answer.duplicates.map((group) => group.filter((number) => number <= input.findings.length));
   const repeats = checked.findings.map((found) =>
@@ -53,6 +77,8 @@ export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo
     summary: answer.summary,
     findings: mergeDuplicates(findings, [...shownOnly, ...repeats]),
     unconfirmed: checked.unconfirmed,
+    suppressed: checked.suppressed,
+    patterns: answer.patterns,
     unfinished: checked.unread,
   };
 }
@@ -62,19 +88,28 @@ function isAtSamePlace(a: Finding, b: Finding): boolean {
 }
 
 async function ask(
-  { brief, caller }: Reviewer,
+  { brief, caller, sources }: Reviewer,
   input: SynthesisInput,
   { cache, reviewId }: Memo,
 ): Promise<z.infer<typeof SynthesisAnswer>> {
-  const key = digest(synthesisPrompt({ ...brief, description: null }, input));
+  const uses = await findStaleUses(input.changedNames, sources);
+  const key = digest(synthesisPrompt({ ...brief, description: null }, input, uses));
   const cached = await cache.get(key, SynthesisAnswer);
   if (cached) return cached;
   const changed = new Set(input.files.map(({ path }) => path));
-  const conversation = new Conversation(caller, synthesisPrompt(brief, input), { maxTokens: SYNTHESIS_OUTPUT_TOKENS });
+  const conversation = new Conversation(caller, synthesisPrompt(brief, input, uses), {
+    maxTokens: SYNTHESIS_OUTPUT_TOKENS,
+  });
   const raw = await conversation.answer(SynthesisAnswer, ({ candidates }) =>
     candidates.every(({ path }) => changed.has(path)),
   );
-  const answer = { ...raw, summary: await tidy(raw.summary, MAX_SUMMARY_CHARS) };
+  const patterns = await Promise.all(
+    raw.patterns.slice(0, MAX_PATTERNS).map(async ({ text, domain }) => ({
+      text: await tidy(text, MAX_PATTERN_CHARS),
+      domain: await tidy(domain, MAX_DOMAIN_CHARS),
+    })),
+  );
+  const answer = { ...raw, summary: await tidy(raw.summary, MAX_SUMMARY_CHARS), patterns };
   await cache.put(key, SynthesisAnswer, answer, reviewId);
   return answer;
 }
@@ -85,7 +120,7 @@ async function check(
   candidates: Candidate[],
   { cache, reviewId }: Memo,
 ): Promise<Verified> {
-  if (candidates.length === 0) return { findings: [], unconfirmed: [], reads: [], unread: null };
+  if (candidates.length === 0) return { findings: [], unconfirmed: [], suppressed: [], reads: [], unread: null };
   const diffs = await reviewer.sources.diffs();
   const pieces = files
     .filter((file) => candidates.some(({ path }) => path === file.path))
@@ -93,9 +128,9 @@ async function check(
       const hunks = diffs.get(path) ?? [];
       return { path, oldPath, status: oldPath ? 'renamed' : 'modified', remarks: [], hunks, alone: true };
     });
-  const key = digest([{ ...reviewer.brief, description: null }, candidates, pieces]);
+  const key = digest([promptFor('confirm', { ...reviewer.brief, description: null }, pieces), candidates]);
   const cached = await cache.get(key, CachedCheck);
-  if (cached && (await readChecker(reviewer.sources)(cached.reads))) return cached;
+  if (cached && (await groundsChecker(reviewer.sources)(cached))) return cached;
   const verified = await verify(reviewer, pieces, candidates);
   if (verified.unread === null) await cache.put(key, CachedCheck, verified, reviewId);
   return verified;

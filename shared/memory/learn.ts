@@ -1,0 +1,25 @@
+import type { StoredResult } from '../store/iteration-blobs.ts';
+import type { MemoryStore } from '../store/memory-store.ts';
+import { newPrinciple, PROPOSED_CONVICTION } from './conviction.ts';
+
+/** So that a stream of changes cannot bury the maintainers in proposals. */
+const MAX_PROPOSALS = 20;
+
+/** What a committed result teaches. It can be repeated safely, and nothing that it adds is shown to a reviewer. */
+export async function learn(memory: MemoryStore, { details, cited = [] }: StoredResult): Promise<void> {
+  const now = new Date().toISOString();
+  const waiting =
+    details.newPatterns.length > 0
+      ? (await memory.all('principle')).filter(({ origin }) => origin === 'proposed').length
+      : 0;
+  const entries = [
+    ...cited.map((principle) => newPrinciple(principle, 'settings', now)),
+    ...details.newPatterns
+      .slice(0, Math.max(0, MAX_PROPOSALS - waiting))
+      .map((pattern) => newPrinciple({ ...pattern, conviction: PROPOSED_CONVICTION }, 'proposed', now)),
+  ];
+  for (const entry of entries) await memory.entry('principle', entry.id).create(entry);
+  for (const { id, status, cites } of details.issues) {
+    if (status === 'fixed') await memory.count(cites?.principleId, 'fix', id);
+  }
+}

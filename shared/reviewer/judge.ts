@@ -1,0 +1,79 @@
+// The third pass: a fresh reader decides which confirmed findings are worth the author's time.
+import type { Finding } from '../review/issue.ts';
+import type { Suppressed } from '../review/result.ts';
+import type { Piece } from '../triage/piece.ts';
+import { JudgeAnswer, numbersEach } from './answers.ts';
+import type { Checked } from './confirm.ts';
+import { Conversation } from './conversation.ts';
+import { promptFor } from './prompts.ts';
+import { renderList } from './render.ts';
+import type { Reviewer } from './reviewer.ts';
+import { MAX_BODY_CHARS, tidy } from './tidy.ts';
+
+export interface Judged {
+  findings: Finding[];
+  suppressed: Suppressed[];
+}
+
+export async function judge({ brief, caller, recall }: Reviewer, pieces: Piece[], checked: Checked[]): Promise<Judged> {
+  const judged: Judged = { findings: [], suppressed: [] };
+  const confirmed = checked.flatMap(({ outcome, basis }) =>
+    typeof outcome === 'object' ? [{ finding: outcome, basis }] : [],
+  );
+  if (confirmed.length === 0) return judged;
+  const similar = await recall.similar(confirmed.map(({ finding }) => finding));
+  const list = confirmed.map(
+    ({ finding: { path, side, startLine, severity, title, body, fix, cites }, basis }, index) => {
+      const dismissed = (similar[index]?.dismissals ?? []).map(({ id, path, title, reason }) => ({
+        id,
+        path,
+        title,
+        reason,
+      }));
+      return {
+        finding: index + 1,
+        path,
+        side,
+        line: startLine,
+        severity,
+        title,
+        body,
+        checked: basis,
+        ...(cites && { breaks: cites.text }),
+        ...(fix && { quoted: `lines ${fix.startLine} to ${fix.endLine}`, replacement: fix.replacement }),
+        ...(dismissed.length > 0 && { dismissed }),
+      };
+    },
+  );
+  const shown = pieces.filter(({ path }) => list.some((entry) => entry.path === path));
+  const conversation = new Conversation(caller, promptFor('judge', brief, shown, [renderList('findings', list)]));
+  const { decisions } = await conversation.answer(JudgeAnswer, (answer) =>
+    numbersEach(
+      answer.decisions.map(({ finding }) => finding),
+      list.length,
+    ),
+  );
+
+  for (const [index, { finding }] of confirmed.entries()) {
+    const decision = decisions.find((entry) => entry.finding === index + 1);
+    const dismissal = similar[index]?.dismissals.find(({ id }) => id === decision?.dismissedAs);
+    if (decision?.keep) {
+      judged.findings.push({
+        ...finding,
+        severity: decision.severity,
+        fix: decision.replacementIsRight ? finding.fix : null,
+      });
+    } else if (decision && dismissal) {
+      const { severity, path, startLine: line, title } = finding;
+      judged.suppressed.push({
+        severity,
+        path,
+        line,
+        title,
+        reason: await tidy(decision.basis, MAX_BODY_CHARS),
+        dismissalId: dismissal.id,
+      });
+    }
+  }
+  return judged;
+}

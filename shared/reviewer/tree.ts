@@ -1,0 +1,47 @@
+// The snapshot's text as a model may see it.
+import { decodeText } from '../diff/decode.ts';
+import { maskText } from '../secrets/mask.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { onOneLine } from './render.ts';
+
+export interface Tree {
+  snapshot: Snapshot;
+  renames: ReadonlyMap<string, string>;
+}
+
+const MAX_LINE_CHARS = 400;
+const BATCH_FILES = 500;
+
+/** The whole file is masked before any part is taken, since a part may not show that it is secret. */
+export async function maskedLines(
+  { renames }: Tree,
+  path: string,
+  bytes: Uint8Array | undefined,
+): Promise<string[] | undefined> {
+  const text = bytes && (await decodeText(bytes));
+  return text === undefined
+    ? undefined
+    : (await maskText(path, text, renames.get(path))).replace(/\r?\n$/, '').split(/\r?\n/);
+}
+
+export function showLine(text: string): string {
+  return onOneLine(text.length > MAX_LINE_CHARS ? `${text.slice(0, MAX_LINE_CHARS)} [line cut]` : text);
+}
+
+/** The head's files that hold any of the texts. Search only the masked lines, or a search could spell out a secret. */
+export async function* filesHolding(
+  tree: Tree,
+  paths: string[],
+  texts: string[],
+): AsyncGenerator<{ path: string; lines: string[] }> {
+  for (let start = 0; start < paths.length; start += BATCH_FILES) {
+    const batch = paths.slice(start, start + BATCH_FILES);
+    const files = await tree.snapshot.read('head', batch);
+    for (const path of batch) {
+      const bytes = files.get(path);
+      const buffer = bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+      const lines = texts.some((text) => buffer?.includes(text)) ? await maskedLines(tree, path, bytes) : undefined;
+      if (lines) yield { path, lines };
+    }
+  }
+}
