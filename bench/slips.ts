@@ -30,6 +30,7 @@ async function plan(dir: string, base: string, commit: string) {
     prices: priceList(),
     ceiling: undefined,
     cache: { get: async () => undefined },
+    memory: { all: async () => [] },
   });
 }
 

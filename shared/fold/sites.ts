@@ -17,7 +17,7 @@ export interface Site {
   path: string;
   blocks: Block[];
   edits: Edit[];
-  /** False if some of it could not be reduced to edits. */
+  /** False if some of it could not be reduced to edits, or its edits do not tell the whole story. */
   isUnderstood: boolean;
 }
 
@@ -70,7 +70,17 @@ export function findSites(path: string, hunks: Hunk[], isLoose: Looseness): Site
     if (isLoose) site.edits.push(tokenlessEdit('(spacing)', '(changed)', line));
     else site.isUnderstood = false;
   }
-  return [...new Set(drafts.map(({ site }) => site))];
+  const sites = [...new Set(drafts.map(({ site }) => site))];
+  // Edits that are each common can still add up to a lost bracket.
+  if (sites.reduce((sum, site) => sum + bracketsOpened(site), 0) !== 0) {
+    for (const site of sites) if (bracketsOpened(site) !== 0) site.isUnderstood = false;
+  }
+  return sites;
+}
+
+function bracketsOpened({ edits }: Site): number {
+  const depth = (text: string): number => (text.match(/[([{]/g)?.length ?? 0) - (text.match(/[)\]}]/g)?.length ?? 0);
+  return edits.reduce((sum, edit) => sum + depth(edit.after) - depth(edit.before), 0);
 }
 
 /** @returns The number of edits that it adds to the site. */

@@ -46,5 +46,6 @@ export function planInput(base: Record<string, string>, head: Record<string, str
     hasModel: true,
     prices: priceList(),
     cache: { get: async () => undefined },
+    memory: { all: async () => [] },
   };
 }

@@ -70,6 +70,7 @@ test('an import that is there for its effects is not paired', () => {
 test.each([
   ['a minified line', `-${'a,'.repeat(50_000)}\n+${'b,'.repeat(50_000)}`],
   ['a rewritten block', `${'-a + b + c;\n'.repeat(300)}${'+d * e * f;\n'.repeat(301)} end`],
+  ['a lost bracket', '-old(size(a), 1)\n+renamed(size(a, 1)'],
   ['a masked secret', `-old('${MASK}')\n+renamed('${MASK}')`],
 ])('%s is left to be shown', (_, diff) => {
   expect(sitesOf('a.ts', diff)).toMatchObject([{ isUnderstood: false }]);
