@@ -16,10 +16,14 @@ export interface LocalEnvironment {
   gitTokens: Record<string, string>;
 }
 
+/** The SDK will not call without a key, and a server that needs none ignores it. */
+const NO_KEY = 'no-key-was-set';
+
 /** A variable that is empty counts as unset, as it does in CI when a secret is withheld from a fork. */
 export function readEnvironment(env: NodeJS.ProcessEnv): LocalEnvironment {
   const read = (name: string): string | undefined => env[name]?.trim() || undefined;
-  const [apiKey, baseUrl] = [read('ANTHROPIC_API_KEY'), read('ANTHROPIC_BASE_URL')];
+  const baseUrl = read('ANTHROPIC_BASE_URL');
+  const apiKey = read('ANTHROPIC_API_KEY') ?? (baseUrl && read('WINNOW_PRICES') && NO_KEY);
   if (baseUrl && !(URL.canParse(baseUrl) && /^https?:/i.test(baseUrl))) {
     throw new WinnowError(
       'invalid_environment',

@@ -49,7 +49,14 @@ export function setupFault(message: string): ModelError {
 export function rejectsStructuredOutput(error: unknown): boolean {
   const { data } = Rejection.safeParse(error);
   const named = /output_config|output_format|structured output|\b(format|effort)\b/i;
-  return data?.status === 400 && named.test(data.apiMessage ?? data.message);
+  // Servers that validate with Pydantic say 422.
+  return (data?.status === 400 || data?.status === 422) && named.test(data.apiMessage ?? data.message);
+}
+
+/** How llama.cpp's server refuses a prompt that its context cannot hold. */
+export function overflowsContext(error: unknown): boolean {
+  const { data } = Rejection.safeParse(error);
+  return data?.status === 400 && /exceeds the available context size/i.test(data.apiMessage ?? data.message);
 }
 
 export function toModelError(error: unknown, call: FailedCall): ModelError {

@@ -1,6 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { type Model, ModelError, type ModelReply, type ModelRequest, type SendOptions } from '../../model/model.ts';
-import { type Provider, rejectsStructuredOutput, toModelError } from './faults.ts';
+import { overflowsContext, type Provider, rejectsStructuredOutput, toModelError } from './faults.ts';
+import { ignoredSchema } from './ignored-schema.ts';
 import { toReply } from './reply.ts';
 import { buildRequest } from './request.ts';
 import { assembleMessage } from './stream.ts';
@@ -9,6 +10,15 @@ import { assembleMessage } from './stream.ts';
 export interface MessagesClient {
   messages: Pick<Anthropic['messages'], 'create'>;
 }
+
+/** As a reply rather than a fault, so that the unit tries again with fewer files. A rejection is free. */
+const TOO_LONG: ModelReply = {
+  stop: 'too_long',
+  text: '',
+  toolCalls: [],
+  content: [],
+  usage: { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 },
+};
 
 /** @param createClient Called once, on the first send. */
 export function createMessagesModel(createClient: () => Promise<MessagesClient>, provider: Provider): Model {
@@ -20,7 +30,10 @@ export function createMessagesModel(createClient: () => Promise<MessagesClient>,
     const client = await connecting;
     if (!modelsWithoutStructuredOutput.has(request.model)) {
       try {
-        return await exchange(client, buildRequest(request, 'enforced'), options);
+        const reply = await exchange(client, buildRequest(request, 'enforced'), options);
+        // This reply was billed, so asking again is left to the caller, which reserves first.
+        if (ignoredSchema(reply, request.outputSchema)) modelsWithoutStructuredOutput.add(request.model);
+        return reply;
       } catch (error) {
         if (!rejectsStructuredOutput(error)) throw error;
         // A rejection is free, so the caller's reservation still covers the second request.
@@ -33,6 +46,7 @@ export function createMessagesModel(createClient: () => Promise<MessagesClient>,
   return {
     send: (request, options) =>
       send(request, options).catch((error: unknown) => {
+        if (overflowsContext(error)) return TOO_LONG;
         throw toModelError(error, { provider, model: request.model, aborted: options.signal.aborted });
       }),
   };
