@@ -30,16 +30,12 @@ interface Search {
   places: { path: string; line: number }[];
 }
 
-/** A form that is left more often than once for this many edits, or more often than MAX_LEFT, is taken as meant. */
-const EDITS_PER_LEFTOVER = 5;
-const MAX_LEFT = 20;
 const MAX_LINE_CHARS = 1000;
 const GENERATED_HEADER = /^(?:.*\n){0,9}[ \t]*(?:\/\/|#|\/?\*|--|<!--).*(?:@generated\b|DO NOT EDIT)/i;
 /** These tell of the old form on purpose. */
 const HISTORY = /(?:^|\/)(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+)(?:\.(?:md|rst|txt))?(?:\/|$)/i;
 
-const isMeant = ({ form, places }: Search): boolean =>
-  places.length > Math.min(MAX_LEFT, form.edited / EDITS_PER_LEFTOVER);
+const isMeant = ({ form, places }: Search): boolean => places.length > form.mostLeft;
 
 export async function findLeftovers(changes: Group[], tree: Tree): Promise<Leftover[]> {
   const { snapshot } = tree;

@@ -18,6 +18,8 @@ export interface OldForm {
   isBare: boolean;
   /** How many instances had this form. */
   edited: number;
+  /** If it is left more often than this, it is taken as meant. */
+  mostLeft: number;
   /** The kinds of file in which they lay. */
   kinds: Set<string>;
 }
@@ -31,6 +33,11 @@ interface Tally {
 
 const LEAST_EDITED = 5;
 const MAX_FORMS = 2000;
+const EDITS_PER_LEFTOVER = 5;
+const MAX_LEFT = 20;
+/** A word alone says less than a form does, so it must be much nearer to gone. */
+const EDITS_PER_SURVIVOR = 20;
+const MAX_SURVIVORS = 6;
 /** Neighbours are a closed set if at most this share of the instances has one that no other has. */
 const NOVELTY = 0.02;
 const MAX_NEIGHBOURS = 100;
@@ -44,7 +51,27 @@ export function oldFormsOf(changes: Group[]): OldForm[] {
     .filter(({ instances }) => instances.length >= LEAST_EDITED)
     .flatMap(formsOf)
     .sort((a, b) => b.edited - a.edited)
-    .slice(0, MAX_FORMS);
+    .slice(0, MAX_FORMS)
+    .concat(changes.flatMap(vanishingWord));
+}
+
+/** A name that the change all but removes from the code, whatever stands beside the few that are left. */
+function vanishingWord(of: Group): OldForm[] {
+  const anchor = /^[A-Za-z_]\w{2,}(?=\.?$)/.exec(of.before.trim())?.[0];
+  const inCode = of.instances.flatMap(({ edit, site }) => {
+    const around = anchor && surroundingsOf(edit);
+    return around && !isComment(around.start + around.old + around.end) ? [{ ...around, path: site.path }] : [];
+  });
+  const mostLeft = Math.min(MAX_SURVIVORS, Math.floor(inCode.length / EDITS_PER_SURVIVOR));
+  if (!anchor || mostLeft === 0 || of.after.includes(anchor)) return [];
+  const isQualifier = inCode.filter(({ old, end }) => `${old}${end}`.includes(`${anchor}.`)).length > inCode.length / 2;
+  const extensions = new Set(inCode.map(({ path }) => kindOfFile(path).replace(/ test$/, '')));
+  const kinds = new Set([...extensions].flatMap((extension) => [extension, `${extension} test`]));
+  // An import of another package under the same root, such as `javax.net`, is meant.
+  const pattern = new RegExp(`^(?!\\s*(?:import|from|use|using)\\b).*\\b${anchor}${isQualifier ? '\\.\\w' : '\\b'}`);
+  return [
+    { of, pattern, anchor, above: undefined, inComment: false, isBare: false, edited: inCode.length, mostLeft, kinds },
+  ];
 }
 
 function formsOf(of: Group): OldForm[] {
@@ -79,8 +106,9 @@ function formsOf(of: Group): OldForm[] {
     const { anchor, above } = shape;
     const isBare = isNear && !outline.lead && !outline.tail && above === undefined;
     const kinds = new Set(paths.map(kindOfFile));
+    const mostLeft = Math.min(MAX_LEFT, paths.length / EDITS_PER_LEFTOVER);
     return anchor.length > 1
-      ? { of, pattern: new RegExp(source), anchor, above, inComment, isBare, edited: paths.length, kinds }
+      ? { of, pattern: new RegExp(source), anchor, above, inComment, isBare, edited: paths.length, mostLeft, kinds }
       : [];
   });
 }

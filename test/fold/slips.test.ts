@@ -46,6 +46,13 @@ test('a doubled slash and a bare relative import stand out, and packages and dat
   expect(missed.body.match(/^- \S*/gm)).toEqual(['- src/z.ts:3']);
 });
 
+test('a name that has all but gone is a leftover wherever it is still used, in tests too', async () => {
+  const calls = (name) => linesOf(40, (index) => `${name}.${index % 2 ? 'fn' : 'spyOn'}(a${index});`);
+  const untouched = { 'test/helper.ts': 'export const s3 = jest.mocked(client);\n// jest.fn was here\n' };
+  const { findings } = (await planOf({ ...calls('jest'), ...untouched }, { ...calls('vi'), ...untouched })).plan;
+  expect(findings.map(({ body }) => body.match(/^- \S*/gm))).toEqual([['- test/helper.ts:1']]);
+});
+
 test('a name that is only ever edited before certain words is left alone before others', async () => {
   const base = linesOf(30, (index) => `import javax.${index % 2 ? 'ws' : 'servlet'}.C${index};`, 'java');
   const head = Object.fromEntries(Object.entries(base).map(([path, text]) => [path, text.replace('javax', 'jakarta')]));
