@@ -5,7 +5,7 @@ import { SubmitRequest } from '../../shared/api/requests.ts';
 import { describeInvalid, WinnowError } from '../../shared/errors.ts';
 import type { Incoming } from './submissions.ts';
 
-const Fields = SubmitRequest.omit({ source: true, origin: true, callback: true, config: true });
+const Fields = SubmitRequest.omit({ source: true, origin: true, callback: true, config: true, earlierIssues: true });
 const NUMBERS_AND_FLAGS = new Set(['pr', 'maxCost', 'maxFiles', 'parallel', 'suggestions', 'rulesOnly']);
 const Literal = z.union([
   z.stringbool({ truthy: ['true'], falsy: ['false'] }),

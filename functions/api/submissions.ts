@@ -6,6 +6,7 @@ import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { digestBytes, randomId } from '../../shared/hash.ts';
 import { repoNameFromUrl } from '../../shared/repo-name.ts';
+import type { Issue } from '../../shared/review/issue.ts';
 import type { ReviewSubject, Submission } from '../../shared/review/record.ts';
 import { maskText } from '../../shared/secrets/mask.ts';
 import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
@@ -47,7 +48,14 @@ export async function acceptSubmission(services: ApiServices, repo: string, requ
   const wishes = await checkWishes(services, request);
   const { priority = 'normal', description = null, requestedBy = null, callback, options } = wishes;
   const source = await storeSource(services, repo, request.source);
-  return { ...changeOf(request, source), priority, description, requestedBy, callback, options };
+  const earlierIssues = request.earlierIssues && (await Promise.all(request.earlierIssues.map(acceptIssue)));
+  return { ...changeOf(request, source), priority, description, requestedBy, callback, options, earlierIssues };
+}
+
+/** A caller's word must not move a principle's conviction, nor put a secret in a report. */
+async function acceptIssue({ cites, ...issue }: Issue): Promise<Issue> {
+  const [title, body] = await Promise.all([maskText('', issue.title), maskText('', issue.body)]);
+  return { ...issue, title, body, excerpt: [], ...(cites && { cites: { ...cites, principleId: null } }) };
 }
 
 /** Returns how to make the next submission from the previous one. What the request leaves out is kept. */

@@ -7,6 +7,7 @@ import { durationOf } from '../../shared/review/record.ts';
 import type { Assessment } from '../../shared/review/result.ts';
 import { type PieceResult, unreadPiece } from '../../shared/reviewer/piece-result.ts';
 import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
+import { withEarlierIssues } from '../../shared/rounds/earlier-issues.ts';
 import { type FinishedRound, finishRound, settledFiles } from '../../shared/rounds/finish-round.ts';
 import { IterationBlobs, type StoredResult } from '../../shared/store/iteration-blobs.ts';
 import { MemoryStore } from '../../shared/store/memory-store.ts';
@@ -49,7 +50,7 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
         ...found,
         iteration: current.number,
         suggestions,
-        earlier,
+        earlier: withEarlierIssues(earlier, current.earlierIssues),
         dismissals,
         brief,
         sources,

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { MAX_PARALLEL } from '../limits.ts';
+import { Issue } from '../review/issue.ts';
 import { PRIORITIES, REVIEW_TYPES } from '../review/review-types.ts';
 import { REVIEW_STATES } from '../review/transitions.ts';
 
@@ -78,6 +79,21 @@ export const ResubmitRequest = z.strictObject({
 });
 export type ResubmitRequest = z.infer<typeof ResubmitRequest>;
 
+export const MAX_EARLIER_ISSUES = 200;
+/** They are stored in the review's record, which DynamoDB holds to 400 KB. */
+export const MAX_EARLIER_ISSUES_BYTES = 150_000;
+
+const EarlierIssues = z
+  .array(Issue)
+  .max(MAX_EARLIER_ISSUES)
+  .refine(
+    (issues) => new TextEncoder().encode(JSON.stringify(issues)).length <= MAX_EARLIER_ISSUES_BYTES,
+    `must be at most ${MAX_EARLIER_ISSUES_BYTES} bytes of JSON`,
+  )
+  .describe(
+    'Issues of an earlier round that ran elsewhere. Open ones are carried forward unless the review knows them',
+  );
+
 export const SubmitRequest = z.strictObject({
   ...ResubmitRequest.shape,
   source: Source,
@@ -85,6 +101,7 @@ export const SubmitRequest = z.strictObject({
   branch: Name.optional(),
   pr: z.int().positive().optional(),
   type: z.enum(REVIEW_TYPES).optional(),
+  earlierIssues: EarlierIssues.optional(),
 });
 export type SubmitRequest = z.infer<typeof SubmitRequest>;
 

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { Callback, GitSource, Origin, ReviewOptions, UploadSource } from '../api/requests.ts';
 import { Decision, ReviewError } from '../api/responses.ts';
-import { DismissalNote } from './issue.ts';
+import { DismissalNote, Issue } from './issue.ts';
 import { ResultSummary } from './result.ts';
 import { PRIORITIES, REVIEW_TYPES, TYPE_DEFAULTS } from './review-types.ts';
 import { isActive, REVIEW_STATES, type ReviewEvent, transition } from './transitions.ts';
@@ -18,6 +18,7 @@ export const Submission = z.object({
   description: z.string().nullable(),
   requestedBy: z.string().nullable(),
   options: z.object(ReviewOptions.shape),
+  earlierIssues: z.array(Issue).optional(),
 });
 export type Submission = z.infer<typeof Submission>;
 
