@@ -19,7 +19,7 @@ export const YARDSTICKS = [
 ];
 
 /** The part of the score that comes from vectors, where both sides have one. */
-const VECTOR_SHARE = 0.5;
+const VECTOR_SHARE = 0.85;
 /** Paraphrases share fewer terms than meaning, so term scores are stretched to the scale of the vectors'. */
 const TERM_SCALE = 1.6;
 

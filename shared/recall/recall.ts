@@ -32,7 +32,7 @@ export interface RecallOptions {
 
 const PAST = { most: 5, leastScore: 0.2 };
 /** A dismissal argues for dropping a candidate, so it must be nearer. bench/recall.ts measures both kinds of error. */
-const DISMISSALS = { most: 3, leastScore: 0.35 };
+const DISMISSALS = { most: 3, leastScore: 0.4 };
 
 export function openRecall(options: RecallOptions): Recall {
   const { table, repo, reviewId, embedder, budget, signal } = options;
