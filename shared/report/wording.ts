@@ -126,3 +126,8 @@ export function reviewCells(review: ReviewSummary, now: Date): string[] {
 
 export const NO_REVIEWS = 'No reviews found.';
 export const MORE_REVIEWS = 'There are more. Raise --limit, or narrow the list with --state.';
+
+/** Never leaves half of a surrogate pair. */
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}

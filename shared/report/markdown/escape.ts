@@ -40,12 +40,17 @@ export function proseLine(text: string): string {
 export function code(text: string): string {
   const fence = fenceFor(text, 1);
   const padding = fence.length > 1 ? ' ' : '';
-  return fence + padding + printableLine(text) + padding + fence;
+  return fence + padding + inertCode(printableLine(text)).replace(/^\u200b/, '') + padding + fence;
 }
 
 export function codeBlock(text: string, language = ''): string {
   const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${printable(text)}\n${fence}`;
+  return `${fence}${language}\n${inertCode(text)}\n${fence}`;
+}
+
+/** GitLab's search for quick actions can misjudge where a fence ends, and a marker is plain text wherever it stands. */
+export function inertCode(text: string): string {
+  return printable(text).replace(/^(?=\/[a-z]\w*(?:\s|$))|(?<=<!--)(?=\s*winnow)/gim, '\u200b');
 }
 
 export function table(heading: string[], body: string[][]): string {

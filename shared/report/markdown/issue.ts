@@ -40,6 +40,6 @@ function renderExcerpt(excerpt: ExcerptLine[]): string {
   return codeBlock(rows.join('\n'), 'diff');
 }
 
-function renderFix(fix: Fix): string {
+export function renderFix(fix: Fix): string {
   return sections(describeFix(fix), fix.replacement !== '' && codeBlock(fix.replacement.replace(/\r?\n$/, '')));
 }

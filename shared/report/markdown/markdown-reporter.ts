@@ -1,26 +1,16 @@
 import type { Iteration, Quote, Result, Review, ReviewPage } from '../../api/responses.ts';
 import type { Issue } from '../../review/issue.ts';
-import type { FileEntry } from '../../review/result.ts';
-import { describeRead, groupSkipped, listPaths, PLAN_COLUMNS, planOf } from '../coverage.ts';
+import { PLAN_COLUMNS, planOf } from '../coverage.ts';
 import { nextSteps } from '../next-steps.ts';
 import { lines, type Reporter, sections } from '../reporter.ts';
-import { describeDismissal, describeRound, standingOf } from '../rounds.ts';
-import {
-  closedIssues,
-  describeDecision,
-  groupBySeverity,
-  openIssues,
-  tally,
-  VERDICT_LABELS,
-  verdictOf,
-} from '../verdict.ts';
+import { describeRound, standingOf } from '../rounds.ts';
+import { describeDecision, groupBySeverity, openIssues, tally, VERDICT_LABELS, verdictOf } from '../verdict.ts';
 import * as wording from '../wording.ts';
-import { code, literal, prose, proseLine, table, titled } from './escape.ts';
-import { renderBrief, renderIssue, withAsides } from './issue.ts';
+import { ledger, renderClosed, renderCoverage, renderUnconfirmed } from './account.ts';
+import { literal, prose, table, titled } from './escape.ts';
+import { renderBrief, renderIssue } from './issue.ts';
 import { renderLearned, renderStep } from './learned.ts';
 import { renderMigration } from './migration.ts';
-
-const PATHS_SHOWN = 10;
 
 export function markdownReporter(now: () => Date): Reporter {
   return {
@@ -73,29 +63,7 @@ function renderStatus(review: Review, iterations: Iteration[], now: Date): strin
 }
 
 function renderAccount(result: Result): string {
-  const { unconfirmed, notes, files, usage, model } = result;
-  const suspicions = unconfirmed.map(({ severity, title, reason, path, line }) =>
-    renderBrief(severity, `${title} (${reason})`, `${path}:${line}`),
-  );
-  return sections(
-    titled('Suspected, but not confirmed', suspicions),
-    renderLearned(result),
-    renderMigration(result),
-    titled('Coverage and cost', [
-      ...ledger('Read', files, notes),
-      `- **Billed** ${literal(wording.joinFacts(...wording.describeBill(usage, model)))}`,
-    ]),
-  );
-}
-
-function ledger(readLabel: string, files: FileEntry[], notes: string[]): string[] {
-  return [
-    ...notes.map((note) => `- **Note** ${proseLine(note)}`),
-    `- **${readLabel}** ${describeRead(files)}`,
-    ...groupSkipped(files, PATHS_SHOWN).map(
-      (group) => `- **Skipped** ${literal(group.label)}: ${listPaths(group, code)}`,
-    ),
-  ];
+  return sections(renderUnconfirmed(result), renderLearned(result), renderMigration(result), renderCoverage(result));
 }
 
 function renderIssues(issues: Issue[], iteration?: number): string {
@@ -106,17 +74,6 @@ function renderIssues(issues: Issue[], iteration?: number): string {
     ),
   );
   return sections(sections(...groups) || 'No open issues.', renderClosed(issues));
-}
-
-function renderClosed(issues: Issue[]): string {
-  const closed = closedIssues(issues).map((issue) =>
-    withAsides(
-      renderBrief(issue.status, issue.title, wording.locationOf(issue)),
-      issue.status === 'dismissed' &&
-        wording.joinFacts(code(issue.id), issue.dismissal && proseLine(describeDismissal(issue.dismissal))),
-    ),
-  );
-  return titled('No longer open', closed);
 }
 
 function renderList({ reviews, cursor }: ReviewPage, now: Date): string {

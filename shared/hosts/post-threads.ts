@@ -1,0 +1,88 @@
+// Brings one review type's threads in line with its issues.
+import type { Result } from '../api/responses.ts';
+import type { FileDiff } from '../diff/file-diff.ts';
+import { openIssues } from '../report/verdict.ts';
+import type { ReviewType } from '../review/review-types.ts';
+import { type Host, HostError, type InlineComment, type Thread } from './host.ts';
+import { inlineComment } from './inline-comment.ts';
+import { issueOfThread } from './markers.ts';
+import type { PostedState } from './posted-state.ts';
+import { withRetries } from './retry.ts';
+
+/** Counts those that are there already, so that a repeat adds none. */
+const MAX_OPEN_THREADS = 30;
+
+interface Draft {
+  issueId: string;
+  comment: InlineComment;
+}
+
+export class IssueThreads {
+  /** The issues that are known to have a thread. */
+  readonly posted = new Set<string>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly target: { number: number; commit: string; type: ReviewType },
+    private readonly threads: Thread[],
+  ) {
+    this.note(threads);
+  }
+
+  async start({ issues }: Result, files: ReadonlyMap<string, FileDiff>): Promise<void> {
+    const open = openIssues(issues);
+    const room = MAX_OPEN_THREADS - open.filter(({ id }) => this.posted.has(id)).length;
+    const drafts: Draft[] = [];
+    for (const issue of open.filter(({ id }) => !this.posted.has(id))) {
+      if (drafts.length >= room) break;
+      const comment = inlineComment(this.host, this.target.type, issue, files.get(issue.path));
+      if (comment) drafts.push({ issueId: issue.id, comment });
+    }
+    await this.post(drafts);
+  }
+
+  /** A thread that a person resolved stays so while its issue simply stays open. */
+  async settle({ issues, issuesCursor }: Result, earlier: PostedState | undefined): Promise<void> {
+    const statuses = new Map(issues.map(({ id, status }) => [id, status]));
+    const wereOpen = new Set(openIssues(earlier?.threadsAgree ? earlier.issues : []).map(({ id }) => id));
+    for (const thread of this.threads) {
+      const issueId = this.issueIdOf(thread);
+      if (issueId === undefined || (issuesCursor !== null && !statuses.has(issueId))) continue;
+      const isOpen = statuses.get(issueId) === 'open';
+      if (isOpen ? !thread.isResolved || wereOpen.has(issueId) : thread.isResolved) continue;
+      await withRetries(() => this.host.setResolved(this.target.number, thread.id, !isOpen));
+    }
+  }
+
+  /** A host refuses a whole batch for one comment, which halving finds. That one is left to the summary. */
+  private async post(drafts: Draft[]): Promise<void> {
+    const { number, commit } = this.target;
+    const missing = (): Draft[] => drafts.filter(({ issueId }) => !this.posted.has(issueId));
+    const look = async (): Promise<void> => this.note(await this.host.threads(number));
+    try {
+      await withRetries(async (isRetry) => {
+        if (isRetry) await look();
+        const comments = missing().map(({ comment }) => comment);
+        if (comments.length > 0) await this.host.addInlineComments(number, commit, comments);
+      });
+      for (const { issueId } of drafts) this.posted.add(issueId);
+    } catch (error) {
+      if (!(error instanceof HostError) || error.kind !== 'rejected') throw error;
+      if (drafts.length === 1) return;
+      await withRetries(look);
+      const rest = missing();
+      const middle = Math.ceil(rest.length / 2);
+      await this.post(rest.slice(0, middle));
+      await this.post(rest.slice(middle));
+    }
+  }
+
+  private note(threads: Thread[]): void {
+    for (const issueId of threads.map((thread) => this.issueIdOf(thread))) if (issueId) this.posted.add(issueId);
+  }
+
+  private issueIdOf(thread: Thread): string | undefined {
+    const issue = issueOfThread(thread);
+    return issue?.type === this.target.type ? issue.issueId : undefined;
+  }
+}
