@@ -62,6 +62,13 @@ describe('the sides of a proof', () => {
     expect(files[0].entry.disposition).toBe('reviewed');
   });
 
+  test('include the base even when only comments seem to change', async () => {
+    const [base, head] = ["a(' // \\x41');\n", "a(' // A');\n"];
+
+    expect((await triageEdit('a.ts', base, head)).entry.disposition).toBe('formatting');
+    expect((await triageEdit('a.ts', base, head, { base: {} })).entry.disposition).toBe('reviewed');
+  });
+
   test('cannot come from a bare patch', async () => {
     const input = { files: [diffOf('a.ts', BASE, HEAD)], snapshot: undefined, settings: Settings.parse({}) };
 

@@ -41,7 +41,7 @@ export async function examine(
     const batch = twoSided.slice(from, from + BATCH_FILES);
     const wanted = batch
       .filter(isAffordable)
-      .map((questions) => ({ file: questions.file, isForProof: needsProver(questions) }));
+      .map((questions) => ({ file: questions.file, isForProof: needsProver(questions) || questions.comments }));
     const found = wanted.length > 0 ? await readSides(snapshot, wanted) : undefined;
     for (const questions of batch) {
       const sides = found?.get(questions.file);
