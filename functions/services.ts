@@ -3,6 +3,7 @@ import type { Notice } from '../shared/api/notice.ts';
 import type { SnapshotFormat } from '../shared/api/requests.ts';
 import type { PriceList } from '../shared/budget/prices.ts';
 import type { Policy } from '../shared/deployment/policy.ts';
+import type { Host, HostRepo, HostSettings } from '../shared/hosts/host.ts';
 import type { Model } from '../shared/model/model.ts';
 import type { Embedder } from '../shared/recall/embedder.ts';
 import type { Snapshot } from '../shared/snapshot/snapshot.ts';
@@ -21,7 +22,12 @@ export interface PlanningServices extends Storage {
   logFault(error: unknown): void;
 }
 
-export interface WorkflowServices extends PlanningServices {
+/** What it takes to record an event on a review. Of the steps, only sync does so. */
+export interface EventServices extends PlanningServices {
+  workflow: WorkflowStarter;
+}
+
+export interface WorkflowServices extends EventServices {
   /** Called only when `hasModel` is true, and only by reviewUnit and synthesize. */
   model(): Promise<Model>;
   /** Undefined unless an embeddings endpoint is configured. Called only by reviewUnit and synthesize. */
@@ -30,6 +36,8 @@ export interface WorkflowServices extends PlanningServices {
   retryDelayMs: number;
   /** Tokens by host, with its port if it has one. Called only by prepare. */
   gitTokens(): Promise<Record<string, string>>;
+  /** Called only by sync, prepare and post. */
+  openHost(repo: HostRepo): Promise<Host>;
   /**
    * Tells the operator's own systems that an iteration ended. Called only by publish.
    * @param capUsed The fullest of the deployment's and this repository's spending caps, from 0 to 1.
@@ -37,12 +45,13 @@ export interface WorkflowServices extends PlanningServices {
   announce(notice: Notice, capUsed: number): Promise<void>;
 }
 
-export interface ApiServices extends PlanningServices {
-  workflow: WorkflowStarter;
+export interface ApiServices extends EventServices {
   /** An address to which that many bytes can be PUT, with no key, to become this blob. */
   uploadAddress(key: string, bytes: number): Promise<string>;
   /** The deployment's own admin key, with which the first stored keys are made. */
   adminKey(): Promise<string>;
+  /** By variable name. The API holds nothing with which it could call a host. */
+  webhookSecrets(): Promise<HostSettings>;
   /** True only in the caller's own process, since a checkout names a folder on this machine. */
   acceptsCheckouts: boolean;
   maxBodyBytes: number;

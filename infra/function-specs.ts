@@ -16,7 +16,7 @@ export interface FunctionSpec {
   /** The partition keys that it may query in each index. */
   indexes?: Partial<Record<(typeof INDEXES)[number], string[] | 'any'>>;
   bucket?: Partial<Record<'read' | 'write' | 'delete', Folder[]>>;
-  secret?: keyof Secrets;
+  secrets?: (keyof Secrets)[];
 }
 
 const REVIEW = 'review#*';
@@ -28,6 +28,8 @@ const KEY = 'key#*';
 const IDEMPOTENCY = 'idempotency#*';
 const MEMORY = 'memory#*';
 const PAST = 'past#*';
+const LEASE = 'lease#*';
+const COMMAND = 'command#*';
 const SLOTS = 'slots';
 const EVERY_FOLDER: Folder[] = ['uploads', 'work', 'results'];
 
@@ -38,7 +40,7 @@ const CALLS_MODEL = {
   memoryMb: 1536,
   timeoutSeconds: LONGEST_STEP_SECONDS,
   table: { get: [REVIEW, LEDGER, CACHE, SPEND], put: [LEDGER, CACHE, SPEND], query: [MEMORY, PAST] },
-  secret: 'modelKey',
+  secrets: ['modelKey'],
 } satisfies FunctionSpec;
 
 export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
@@ -55,7 +57,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     },
     indexes: { recent: 'any', state: 'any', repo: 'any' },
     bucket: { read: ['uploads', 'results'], write: ['uploads'], delete: EVERY_FOLDER },
-    secret: 'adminKey',
+    secrets: ['adminKey', 'webhookSecrets'],
   },
   admit: { ...SMALL, table: { get: [REVIEW, SLOTS], put: [SLOTS] } },
   start: MOVES_REVIEW,
@@ -66,7 +68,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     diskMb: 4096,
     table: { get: [REVIEW, CACHE, LEDGER], put: [LEDGER], query: [MEMORY] },
     bucket: { read: ['uploads'], write: ['uploads', 'work'] },
-    secret: 'gitTokens',
+    secrets: ['gitTokens', 'hostCredentials'],
   },
   reviewUnit: { ...CALLS_MODEL, bucket: { read: ['uploads', 'work'], write: ['work'] } },
   synthesize: {
@@ -90,4 +92,20 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     bucket: { read: ['results'], delete: EVERY_FOLDER },
   },
   notify: { ...SMALL, table: { get: [REVIEW] } },
+  sync: {
+    // A dismissal reads the whole result.
+    memoryMb: 1024,
+    timeoutSeconds: 120,
+    table: { get: [REVIEW, SUBJECT, MEMORY, LEASE, COMMAND], put: [REVIEW, SUBJECT, MEMORY, LEASE, COMMAND] },
+    bucket: { read: ['results'] },
+    secrets: ['hostCredentials'],
+  },
+  post: {
+    // It parses the whole patch, to place comments.
+    memoryMb: 2048,
+    timeoutSeconds: 300,
+    table: { get: [REVIEW, LEDGER, LEASE], put: [REVIEW, LEASE] },
+    bucket: { read: ['uploads', 'results'] },
+    secrets: ['hostCredentials'],
+  },
 };

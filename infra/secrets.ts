@@ -7,6 +7,8 @@ export interface Secrets {
   modelKey: Secret;
   gitTokens: Secret;
   embeddingsKey: Secret;
+  webhookSecrets: Secret;
+  hostCredentials: Secret;
 }
 
 /**
@@ -35,5 +37,15 @@ export function createSecrets(scope: Construct): Secrets {
     modelKey: create('ModelKey', "Winnow's Anthropic API key, as plain text", placeholderUnder('unset')),
     gitTokens: create('GitTokens', "Winnow's git tokens, as JSON by host", placeholderUnder('example.invalid')),
     embeddingsKey: create('EmbeddingsKey', "Winnow's key for embeddings, as plain text", placeholderUnder('unset')),
+    webhookSecrets: create(
+      'WebhookSecrets',
+      "Winnow's webhook secrets, as JSON by variable",
+      placeholderUnder('unset'),
+    ),
+    hostCredentials: create(
+      'HostCredentials',
+      "Winnow's access to GitHub and GitLab, as JSON by variable",
+      placeholderUnder('unset'),
+    ),
   };
 }

@@ -27,6 +27,8 @@ const SECRET_VARIABLES: Record<keyof Secrets, string> = {
   modelKey: 'WINNOW_MODEL_KEY_SECRET',
   gitTokens: 'WINNOW_GIT_TOKENS_SECRET',
   embeddingsKey: 'WINNOW_EMBEDDINGS_KEY_SECRET',
+  webhookSecrets: 'WINNOW_WEBHOOKS_SECRET',
+  hostCredentials: 'WINNOW_HOSTS_SECRET',
 };
 
 /** One Lambda function, with a role and a log group of its own. */
@@ -67,12 +69,11 @@ export class ServiceFunction extends Construct {
     allowTable(this.role, table, spec);
     allowBucket(this.role, bucket, spec);
 
-    const callsModel = spec.secret === 'modelKey';
+    const callsModel = spec.secrets?.includes('modelKey');
     if (callsModel && settings.baseUrl) this.lambda.addEnvironment('ANTHROPIC_BASE_URL', settings.baseUrl);
-    if (callsModel && settings.provider === 'bedrock') {
-      allowBedrock(this.role);
-    } else if (spec.secret) {
-      this.allowSecret(secrets, spec.secret);
+    for (const secret of spec.secrets ?? []) {
+      if (secret === 'modelKey' && settings.provider === 'bedrock') allowBedrock(this.role);
+      else this.allowSecret(secrets, secret);
     }
     if (callsModel && settings.variables.WINNOW_EMBEDDINGS_URL) this.allowSecret(secrets, 'embeddingsKey');
   }

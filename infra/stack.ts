@@ -32,6 +32,7 @@ export class WinnowStack extends Stack {
 
     const apiFunction = new ServiceFunction(this, 'api', parts);
     workflow.allowStarting(apiFunction);
+    workflow.allowStarting(steps.sync);
     const api = createGateway(this, apiFunction.lambda, settings);
 
     const alarms = new Alarms(this, api, stateMachine, settings.alarmEmail);
@@ -44,6 +45,8 @@ export class WinnowStack extends Stack {
       ModelKeySecretArn: secrets.modelKey.secretArn,
       GitTokensSecretArn: secrets.gitTokens.secretArn,
       EmbeddingsKeySecretArn: secrets.embeddingsKey.secretArn,
+      WebhookSecretsSecretArn: secrets.webhookSecrets.secretArn,
+      HostCredentialsSecretArn: secrets.hostCredentials.secretArn,
       TableName: table.tableName,
       BucketName: bucket.bucketName,
       EventBusName: bus.eventBusName,

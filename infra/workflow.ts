@@ -9,6 +9,8 @@ import type { ServiceFunction } from './service-function.ts';
 
 export class Workflow extends Construct {
   readonly stateMachine: StateMachine;
+  /** Fixed, since a step that starts executions could not refer to the machine that refers to it. */
+  private readonly machineName = `${Stack.of(this).stackName}-Reviews`;
 
   constructor(scope: Construct, steps: Record<Step, ServiceFunction>) {
     super(scope, 'Workflow');
@@ -19,6 +21,7 @@ export class Workflow extends Construct {
     // Under this prefix the account's log delivery policy, whose size is limited, need not grow.
     const destination = createLogGroup(this, `/aws/vendedlogs/states/${Aws.STACK_NAME}`);
     this.stateMachine = new StateMachine(this, 'StateMachine', {
+      stateMachineName: this.machineName,
       stateMachineType: StateMachineType.STANDARD,
       definitionBody: DefinitionBody.fromString(JSON.stringify(reviewWorkflow((step) => `\${${step}}`))),
       definitionSubstitutions: arns,
@@ -36,13 +39,10 @@ export class Workflow extends Construct {
   }
 
   allowStarting({ role, lambda }: ServiceFunction): void {
-    const { stateMachineArn, stateMachineName } = this.stateMachine;
-    const executions = Stack.of(this).formatArn({
-      service: 'states',
-      resource: 'execution',
-      resourceName: `${stateMachineName}:*`,
-      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-    });
+    const arnOf = (resource: string, resourceName: string): string =>
+      Stack.of(this).formatArn({ service: 'states', resource, resourceName, arnFormat: ArnFormat.COLON_RESOURCE_NAME });
+    const stateMachineArn = arnOf('stateMachine', this.machineName);
+    const executions = arnOf('execution', `${this.machineName}:*`);
     lambda.addEnvironment('WINNOW_STATE_MACHINE_ARN', stateMachineArn);
     allow(role, { actions: ['states:StartExecution'], resources: [stateMachineArn] });
     allow(role, {

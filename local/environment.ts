@@ -4,6 +4,7 @@ import { type EmbeddingsSettings, readEmbeddingsSettings } from '../shared/adapt
 import { type PriceList, priceList } from '../shared/budget/prices.ts';
 import { type Policy, readPolicy } from '../shared/deployment/policy.ts';
 import { WinnowError } from '../shared/errors.ts';
+import type { HostSettings } from '../shared/hosts/host.ts';
 
 export interface LocalEnvironment {
   home: string;
@@ -14,6 +15,7 @@ export interface LocalEnvironment {
   prices: PriceList;
   policy: Policy;
   gitTokens: Record<string, string>;
+  hostSettings: HostSettings;
 }
 
 /** The SDK will not call without a key, and a server that needs none ignores it. */
@@ -38,6 +40,7 @@ export function readEnvironment(env: NodeJS.ProcessEnv): LocalEnvironment {
     prices: priceList(read('WINNOW_PRICES')),
     policy: readPolicy(env),
     gitTokens: Object.fromEntries((read('WINNOW_GIT_TOKENS')?.split(',') ?? []).map(hostAndToken)),
+    hostSettings: Object.fromEntries(Object.entries(env).filter(([name]) => /^WINNOW_GIT(HUB|LAB)_/.test(name))),
   };
 }
 

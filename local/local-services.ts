@@ -11,12 +11,12 @@ import type { LocalEnvironment } from './environment.ts';
 import { openFileBlobs } from './storage/file-blobs.ts';
 import { openSqliteTable } from './storage/sqlite-table.ts';
 
-export interface LocalServices extends WorkflowServices {
+export interface LocalServices extends Omit<WorkflowServices, 'workflow'> {
   close(): void;
 }
 
 export function openLocalServices(environment: LocalEnvironment): LocalServices {
-  const { home, model, embeddings, embeddingsKey, prices, policy, gitTokens } = environment;
+  const { home, model, embeddings, embeddingsKey, prices, policy, gitTokens, hostSettings } = environment;
   const table = openSqliteTable(join(home, 'winnow.db'));
   const blobs = openFileBlobs(join(home, 'blobs'));
   const services: LocalServices = {
@@ -25,6 +25,7 @@ export function openLocalServices(environment: LocalEnvironment): LocalServices 
     prices,
     policy,
     gitTokens: async () => gitTokens,
+    openHost: async (repo) => (await import('../shared/hosts/open-host.ts')).openHost(hostSettings, repo),
     // Events and metrics have no listener on one machine. Callbacks work the same as in the cloud.
     announce: async () => undefined,
     hasModel: model !== undefined,

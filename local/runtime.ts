@@ -12,7 +12,7 @@ import type { ExecuteOptions } from './interpreter/interpreter.ts';
 import { type LocalServices, openLocalServices } from './local-services.ts';
 import { runWorkflow } from './run-workflow.ts';
 import { signedUploads } from './signed-uploads.ts';
-import { createLocalStarter } from './starter.ts';
+import { createLocalStarter, type LocalStarter } from './starter.ts';
 
 export interface RuntimeOptions {
   env: NodeJS.ProcessEnv;
@@ -44,10 +44,10 @@ export function openRuntime({
   const environment = readEnvironment(env);
   const { home } = environment;
   const services = adapt(openLocalServices(environment));
-  const workflow = createLocalStarter({
+  const workflow: LocalStarter = createLocalStarter({
     dir: join(home, 'locks'),
     async run(input: ExecutionInput) {
-      const outcome = await runWorkflow(services, input, interpreter);
+      const outcome = await runWorkflow({ ...services, workflow }, input, interpreter);
       if (outcome.status === 'FAILED') services.logFault(`${outcome.error}: ${outcome.cause}`);
     },
     // The bundles lie side by side.
@@ -60,6 +60,7 @@ export function openRuntime({
     workflow,
     uploadAddress: uploads.address,
     adminKey: async () => adminKey,
+    webhookSecrets: async () => environment.hostSettings,
     acceptsCheckouts: serverKey === undefined,
     maxBodyBytes: MAX_PATCH_BYTES,
   });

@@ -12,6 +12,8 @@ export const STEPS = [
   'fail',
   'publish',
   'notify',
+  'sync',
+  'post',
 ] as const;
 export type Step = (typeof STEPS)[number];
 
@@ -49,8 +51,8 @@ const RETRY: Retrier[] = [
   { ErrorEquals: ['States.ALL'], IntervalSeconds: 1, MaxAttempts: 1 },
 ];
 
-/** After 5 s, 15 s, 45 s, 135 s and 405 s. */
-const CALLBACK_RETRY: Retrier[] = [
+/** For a call to someone else's server: after 5 s, 15 s, 45 s, 135 s and 405 s. */
+const PATIENT_RETRY: Retrier[] = [
   { ErrorEquals: [REVIEW_FAILED], MaxAttempts: 0 },
   { ErrorEquals: ['States.ALL'], IntervalSeconds: 5, MaxAttempts: 5, BackoffRate: 3 },
 ];
@@ -88,9 +90,14 @@ export function reviewWorkflow(resourceOf: (step: Step) => string): StateMachine
           { Variable: '$.event', StringEquals: 'resubmit', Next: 'ReReview' },
           { Variable: '$.event', StringEquals: 'approve', Next: 'Approved' },
           { Variable: '$.event', StringEquals: 'reject', Next: 'Rejected' },
+          { Variable: '$.event', StringEquals: 'sync', Next: 'Sync' },
+          { Variable: '$.event', StringEquals: 'post', Next: 'PostOnly' },
         ],
         Default: 'Cancelled',
       },
+      // It records events as the API does, and each gets an execution of its own.
+      Sync: { ...task('sync'), Retry: PATIENT_RETRY, ResultPath: '$.synced', Next: 'Done' },
+      PostOnly: { Type: 'Pass', Result: { hasCallback: false }, ResultPath: '$.published', Next: 'Post' },
       New: { Type: 'Pass', Next: 'PendingReview' },
       PendingReview: { Type: 'Pass', Next: 'Admit' },
       ReReview: { Type: 'Pass', Next: 'Admit' },
@@ -131,14 +138,36 @@ export function reviewWorkflow(resourceOf: (step: Step) => string): StateMachine
       ChangesRequested: { ...task('conclude'), Catch: CATCH, Next: 'Publish' },
       Rejected: { Type: 'Pass', Next: 'Publish' },
       Cancelled: { ...task('fail'), Next: 'Publish' },
-      Publish: { ...task('publish'), ResultPath: '$.published', Next: 'HasCallback' },
+      Publish: { ...task('publish'), ResultPath: '$.published', Next: 'Audience' },
+      // It asks about the callback too, which saves a review with no pull request a billed transition.
+      Audience: {
+        Type: 'Choice',
+        Choices: [
+          { Variable: '$.published.isLinked', BooleanEquals: true, Next: 'Post' },
+          { Variable: '$.published.hasCallback', BooleanEquals: true, Next: 'Notify' },
+        ],
+        Default: 'Done',
+      },
+      Post: {
+        ...task('post'),
+        ResultPath: '$.posting',
+        Catch: catchAll('PostFailed', '$.postFailure'),
+        Next: 'Posted',
+      },
+      Posted: {
+        Type: 'Choice',
+        Choices: [{ Variable: '$.posting.waitSeconds', NumericEquals: 0, Next: 'HasCallback' }],
+        Default: 'AwaitHost',
+      },
+      AwaitHost: { Type: 'Wait', SecondsPath: '$.posting.waitSeconds', Next: 'Post' },
+      PostFailed: { ...task('post'), Catch: catchAll('HasCallback', null), Next: 'HasCallback' },
       HasCallback: {
         Type: 'Choice',
         Choices: [{ Variable: '$.published.hasCallback', BooleanEquals: true, Next: 'Notify' }],
         Default: 'Done',
       },
       // A receiver that stays down is the caller's trouble, and not a failure of the service.
-      Notify: { ...task('notify'), Retry: CALLBACK_RETRY, Catch: catchAll('Done', null), Next: 'Done' },
+      Notify: { ...task('notify'), Retry: PATIENT_RETRY, Catch: catchAll('Done', null), Next: 'Done' },
       Done: { Type: 'Succeed' },
     },
   };

@@ -14,6 +14,7 @@ import { addReadRoutes } from './read-routes.ts';
 import { json } from './route-parts.ts';
 import { addSubmitRoutes } from './submit-routes.ts';
 import { addUsageRoutes } from './usage-routes.ts';
+import { addWebhookRoutes } from './webhook-routes.ts';
 
 const { version } = packageJson;
 
@@ -42,6 +43,8 @@ export function createApp(services: ApiServices): App {
     },
     (c) => c.json({ status: 'ok' as const, version }, 200),
   );
+
+  addWebhookRoutes(app, services);
 
   // Every route below needs a key, which is checked before any body is read.
   app.use('/v1/*', authenticate(services), limitBody(services.maxBodyBytes));

@@ -5,13 +5,13 @@ import type { DismissalNote, Issue } from '../../shared/review/issue.ts';
 import { advanced, type ReviewRecord, Submission } from '../../shared/review/record.ts';
 import { maskText } from '../../shared/secrets/mask.ts';
 import { MemoryStore } from '../../shared/store/memory-store.ts';
-import type { ApiServices } from '../services.ts';
+import type { EventServices } from '../services.ts';
 import { found, ReviewService } from './review-service.ts';
 import { committedDetails, storedDetails } from './views.ts';
 
 const LAST_BLOCKER = 'The last blocking issue was dismissed';
 
-async function findIssue(services: ApiServices, review: ReviewRecord, issueId: string): Promise<Issue> {
+async function findIssue(services: EventServices, review: ReviewRecord, issueId: string): Promise<Issue> {
   const issue = (await committedDetails(services, review))?.issues.find(({ id }) => id === issueId);
   if (issue?.status === 'fixed') throw new WinnowError('illegal_transition', `Issue ${issueId} is fixed already.`);
   if (issue) return issue;
@@ -23,7 +23,7 @@ async function findIssue(services: ApiServices, review: ReviewRecord, issueId: s
 
 /** An iteration that is still running takes the dismissals into account when it ends. */
 async function withDismissed(
-  services: ApiServices,
+  services: EventServices,
   review: ReviewRecord,
   dismissed: Record<string, DismissalNote>,
   now: string,
@@ -34,7 +34,7 @@ async function withDismissed(
 }
 
 export async function dismiss(
-  services: ApiServices,
+  services: EventServices,
   review: ReviewRecord,
   issueId: string,
   who: Omit<DismissalNote, 'at'>,
@@ -70,10 +70,11 @@ export async function dismiss(
   });
   const changed = found(review.id, stored);
   if (changed.current.decision?.at === at) await reviews.startExecution(changed, 'approve').catch(services.logFault);
+  else await reviews.post(changed);
   return changed;
 }
 
-export async function reopen(services: ApiServices, review: ReviewRecord, issueId: string): Promise<ReviewRecord> {
+export async function reopen(services: EventServices, review: ReviewRecord, issueId: string): Promise<ReviewRecord> {
   await findIssue(services, review, issueId);
   const memory = new MemoryStore(services.table, review.repo);
   const entry = await memory.entry('dismissal', issueId).read();
@@ -91,7 +92,8 @@ export async function reopen(services: ApiServices, review: ReviewRecord, issueI
     return approvalLapses ? undefined : next;
   });
   // An approval can be left only by another iteration, which the cache makes free.
-  return approvalLapses
-    ? reviews.resubmit(review.id, (previous) => Submission.parse(previous))
-    : found(review.id, stored);
+  if (approvalLapses) return reviews.resubmit(review.id, (previous) => Submission.parse(previous));
+  const changed = found(review.id, stored);
+  await reviews.post(changed);
+  return changed;
 }

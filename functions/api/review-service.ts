@@ -1,6 +1,7 @@
 // Events on a review: each is one conditional write, followed by one execution of the workflow.
 import type { Decision, ReviewError } from '../../shared/api/responses.ts';
 import { WinnowError } from '../../shared/errors.ts';
+import { randomId } from '../../shared/hash.ts';
 import {
   advanced,
   deadlineOf,
@@ -8,12 +9,11 @@ import {
   type ReviewRecord,
   type ReviewSubject,
   type Submission,
-  submitted,
 } from '../../shared/review/record.ts';
 import { isActive } from '../../shared/review/transitions.ts';
-import type { ExecutionInput } from '../../shared/store/ports.ts';
+import type { ReviewEventInput } from '../../shared/store/ports.ts';
 import { ReviewStore, reviewNotFound } from '../../shared/store/review-store.ts';
-import type { ApiServices } from '../services.ts';
+import type { EventServices } from '../services.ts';
 
 /** How long after the write its execution may still be starting. */
 const START_GRACE_MS = 45_000;
@@ -29,21 +29,32 @@ const OVERDUE: ReviewError = {
 };
 const NOT_STARTED: ReviewError = { code: 'not_started', message: 'The review could not be started. Resubmit it.' };
 
-function executionName({ id, current }: ReviewRecord, event: ExecutionInput['event']): string {
+function executionName({ id, current }: ReviewRecord, event: ReviewEventInput['event']): string {
   return `${id}-${current.number}${event === 'submit' || event === 'resubmit' ? '' : `-${event}`}`;
 }
 
 export class ReviewService {
   readonly store: ReviewStore;
 
-  constructor(private readonly services: ApiServices) {
+  constructor(private readonly services: EventServices) {
     this.store = new ReviewStore(services);
   }
 
   /** @param identity What makes two requests the same review. */
   async submit(identity: unknown, subject: ReviewSubject, submission: Submission): Promise<ReviewRecord> {
-    const create = (id: string): ReviewRecord => submitted(id, subject, submission, new Date().toISOString());
-    return this.run(await this.store.submit(identity, submission, create));
+    const review = await this.submitIf(identity, subject, async () => submission);
+    if (review) return review;
+    throw new Error('A submission with no condition was declined.');
+  }
+
+  /** @param next Returns undefined to leave things as they are. It and the write are one atomic step. */
+  async submitIf(
+    identity: unknown,
+    subject: ReviewSubject,
+    next: (review: ReviewRecord | undefined) => Promise<Submission | undefined>,
+  ): Promise<ReviewRecord | undefined> {
+    const review = await this.store.submit(identity, subject, next);
+    return review && this.run(review);
   }
 
   async resubmit(id: string, next: (previous: Submission) => Submission): Promise<ReviewRecord> {
@@ -67,6 +78,31 @@ export class ReviewService {
     return review;
   }
 
+  /** @returns Whether `applies` held, and so the decision was made. */
+  async decideIf(
+    id: string,
+    decision: Omit<Decision, 'at'>,
+    applies: (review: ReviewRecord) => boolean,
+  ): Promise<boolean> {
+    let isDecided = false;
+    const stored = await this.store.update(id, (review) => {
+      const at = new Date().toISOString();
+      isDecided = applies(review);
+      return isDecided ? advanced(review, decision.action, at, { decision: { ...decision, at } }) : undefined;
+    });
+    if (!stored || !isDecided) return false;
+    await this.startExecution(stored, decision.action).catch(this.services.logFault);
+    return true;
+  }
+
+  /** Has a linked review shown on its pull request, after a change that no ending execution will post. */
+  async post({ id, current }: ReviewRecord): Promise<void> {
+    if (!current.link) return;
+    await this.services.workflow
+      .start(`${id}-${current.number}-post-${randomId()}`, { event: 'post', reviewId: id })
+      .catch(this.services.logFault);
+  }
+
   /** Ends an iteration whose execution has died, so that nothing appears to run for ever. */
   async healed(review: ReviewRecord): Promise<ReviewRecord> {
     if (!isActive(review.state)) return review;
@@ -79,6 +115,7 @@ export class ReviewService {
   private async run(review: ReviewRecord): Promise<ReviewRecord> {
     try {
       await this.startExecution(review, review.current.number === 1 ? 'submit' : 'resubmit');
+      await this.post(review);
       return review;
     } catch (error) {
       await this.fail(review, NOT_STARTED);
@@ -99,7 +136,7 @@ export class ReviewService {
     return found(id, stored);
   }
 
-  startExecution(review: ReviewRecord, event: ExecutionInput['event']): Promise<void> {
+  startExecution(review: ReviewRecord, event: ReviewEventInput['event']): Promise<void> {
     const input = { event, reviewId: review.id, iteration: review.current.number };
     return this.services.workflow.start(executionName(review, event), input);
   }

@@ -7,7 +7,7 @@ import { WinnowError } from '../../shared/errors.ts';
 import { digestBytes, randomId } from '../../shared/hash.ts';
 import { repoNameFromUrl } from '../../shared/repo-name.ts';
 import type { Issue } from '../../shared/review/issue.ts';
-import type { ReviewSubject, Submission } from '../../shared/review/record.ts';
+import { pullIdentity, type ReviewSubject, type Submission } from '../../shared/review/record.ts';
 import { maskText } from '../../shared/secrets/mask.ts';
 import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
 import { patchOf, uploadMissing } from '../plan-submission.ts';
@@ -38,7 +38,7 @@ export async function identityOf(
   { source, headCommit }: Submission,
 ): Promise<unknown> {
   const { repo, type, pr, branch } = subject;
-  if (pr !== null) return [repo, type, 'pr', pr];
+  if (pr !== null) return pullIdentity(repo, type, pr);
   if (branch !== null) return [repo, type, 'branch', branch];
   if (source.kind === 'git' || headCommit !== null) return [repo, type, 'commit', headCommit];
   return [repo, type, 'patch', digestBytes(await patchOf(services, uploadedKeys(repo, source)))];
@@ -66,12 +66,15 @@ export async function acceptResubmission(
 ): Promise<(previous: Submission) => Submission> {
   const wishes = await checkWishes(services, request);
   const source = await storeSource(services, repo, request.source ?? current.source);
+  // Otherwise a key could turn a pull request's check green with other code, or with a more lenient judge.
+  const keepsLink = !request.source && request.config === undefined && request.model === undefined;
   return (previous) => ({
     ...(request.source ? changeOf(request, source) : changeOf(previous, previous.source)),
     priority: wishes.priority ?? previous.priority,
     description: wishes.description ?? previous.description,
     requestedBy: wishes.requestedBy ?? previous.requestedBy,
     callback: wishes.callback ?? previous.callback,
+    link: keepsLink ? previous.link : undefined,
     options: { ...previous.options, ...wishes.options },
   });
 }

@@ -19,10 +19,26 @@ export function summaryView(review: ReviewRecord): ReviewSummary {
   const { number, priority, error, baseCommit, headCommit, description, requestedBy, decision, result } =
     review.current;
   const change = { repo, branch, pr, baseCommit, headCommit, description, requestedBy };
-  return { id, state, type, priority, iteration: number, error, ...change, decision, createdAt, updatedAt, result };
+  const { publication } = review.current;
+  const outcome = { decision, ...(publication && { publication }), createdAt, updatedAt, result };
+  return { id, state, type, priority, iteration: number, error, ...change, ...outcome };
 }
 
+/** With the first page of its files and of its issues. */
 export async function reviewView(storage: Storage, review: ReviewRecord): Promise<Review> {
+  const view = await wholeReviewView(storage, review);
+  if (!view.result) return view;
+  const [files, issues] = [pageOf(view.result.files), pageOf(view.result.issues)];
+  const firstPages = {
+    files: files.items,
+    filesCursor: files.cursor,
+    issues: issues.items,
+    issuesCursor: issues.cursor,
+  };
+  return { ...view, result: { ...view.result, ...firstPages } };
+}
+
+export async function wholeReviewView(storage: Storage, review: ReviewRecord): Promise<Review> {
   const { number, origin, result } = review.current;
   const view = { ...summaryView(review), origin, progress: null, result: null };
   if (isActive(review.state)) {
@@ -30,14 +46,7 @@ export async function reviewView(storage: Storage, review: ReviewRecord): Promis
   }
   if (!result) return view;
   const details = await detailsOf(storage, review, review.current);
-  const [files, issues] = [pageOf(details.files), pageOf(details.issues)];
-  const firstPages = {
-    files: files.items,
-    filesCursor: files.cursor,
-    issues: issues.items,
-    issuesCursor: issues.cursor,
-  };
-  return { ...view, result: { ...result, ...details, ...firstPages } };
+  return { ...view, result: { ...result, ...details, filesCursor: null, issuesCursor: null } };
 }
 
 function progressOf({ state }: ReviewRecord, ledger: Ledger | undefined): Progress {

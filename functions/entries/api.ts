@@ -3,7 +3,7 @@ import middy from '@middy/core';
 import type { APIGatewayProxyEventV2, Context } from 'aws-lambda';
 import { type APIGatewayProxyResult, handle, type LambdaEvent } from 'hono/aws-lambda';
 import { createApp } from '../api/app.ts';
-import { adminKey } from './cloud-secrets.ts';
+import { adminKey, webhookSecrets } from './cloud-secrets.ts';
 import { cloudStarter } from './cloud-storage.ts';
 import { planningServices } from './planning-services.ts';
 import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
@@ -19,6 +19,7 @@ const app = createApp({
   workflow: cloudStarter(),
   uploadAddress: planning.blobs.uploadAddress,
   adminKey,
+  webhookSecrets,
   acceptsCheckouts: false,
   maxBodyBytes: MAX_BODY_BYTES,
 });

@@ -1,6 +1,7 @@
 // No error here may quote a secret's text, as those of JSON.parse and zod would.
 import * as z from 'zod';
 import { WinnowError } from '../../shared/errors.ts';
+import type { HostSettings } from '../../shared/hosts/host.ts';
 import { once } from '../../shared/once.ts';
 import { optionalVariable, requiredVariable } from './variables.ts';
 
@@ -11,6 +12,8 @@ const ApiKey = z
 const ModelKey = z.union([ApiKey, z.object({ apiKey: ApiKey }).transform(({ apiKey }) => apiKey)]);
 const Placeholder = z.object({ unset: z.string() });
 const GitTokens = z.record(z.string(), z.string());
+/** An app's id is easily written as a number. */
+const Variables = z.record(z.string(), z.union([z.string(), z.int().transform(String)]));
 
 const reader = once(async () => (await import('../../shared/adapters/aws/secrets.ts')).createSecretReader());
 
@@ -60,6 +63,25 @@ export async function gitTokens(): Promise<Record<string, string>> {
     throw new WinnowError(
       'invalid_environment',
       'The secret of git tokens must be a JSON object of host to token, such as {"github.com":"TOKEN"}.',
+    );
+  });
+}
+
+export function webhookSecrets(): Promise<HostSettings> {
+  return variablesIn('WINNOW_WEBHOOKS_SECRET', 'webhook secrets', 'WINNOW_GITHUB_WEBHOOK_SECRET');
+}
+
+export function hostCredentials(): Promise<HostSettings> {
+  return variablesIn('WINNOW_HOSTS_SECRET', 'host credentials', 'WINNOW_GITHUB_TOKEN');
+}
+
+async function variablesIn(secretVariable: string, contents: string, example: string): Promise<HostSettings> {
+  return (await reader())(requiredVariable(secretVariable), (text) => {
+    const { data } = Variables.safeParse(parseJson(text));
+    if (data) return data;
+    throw new WinnowError(
+      'invalid_environment',
+      `The secret of ${contents} must be a JSON object of variable to value, such as {"${example}":"VALUE"}.`,
     );
   });
 }

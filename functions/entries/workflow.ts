@@ -11,7 +11,8 @@ import { runStep } from '../workflow/steps.ts';
 import { announce } from './announce.ts';
 import { cloudEmbedder } from './cloud-embedder.ts';
 import { cloudModel } from './cloud-model.ts';
-import { gitTokens } from './cloud-secrets.ts';
+import { gitTokens, hostCredentials } from './cloud-secrets.ts';
+import { cloudStarter } from './cloud-storage.ts';
 import { planningServices } from './planning-services.ts';
 import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
 
@@ -27,6 +28,8 @@ const services = once(
     embedder: once(cloudEmbedder),
     retryDelayMs: 1000,
     gitTokens,
+    openHost: async (repo) => (await import('../../shared/hosts/open-host.ts')).openHost(await hostCredentials(), repo),
+    workflow: cloudStarter(),
     announce,
   }),
 );
@@ -58,3 +61,5 @@ export const conclude: StepHandler = handlerFor('conclude');
 export const fail: StepHandler = handlerFor('fail');
 export const publish: StepHandler = handlerFor('publish');
 export const notify: StepHandler = handlerFor('notify');
+export const sync: StepHandler = handlerFor('sync');
+export const post: StepHandler = handlerFor('post');

@@ -1,4 +1,6 @@
+import type { HostRepo } from '../../shared/hosts/host.ts';
 import type { SourceKeys } from '../../shared/store/blob-keys.ts';
+import { rethrowLasting } from '../hosts/host-faults.ts';
 import type { WorkflowServices } from '../services.ts';
 import type { RunningIteration } from './iteration.ts';
 
@@ -8,14 +10,22 @@ export async function fetchRemote(
   { review, blobs }: RunningIteration,
   keys: SourceKeys,
 ): Promise<void> {
-  const { source } = review.current;
+  const { source, link } = review.current;
   if (source.kind !== 'git' || !keys.snapshot) return;
   const { fetchChange } = await import('../../shared/adapters/git-remote/fetch-change.ts');
-  const access = { allowed: services.policy.remotes, tokens: await services.gitTokens() };
+  const tokens = link
+    ? await hostToken(services, link, source.remote).catch(rethrowLasting)
+    : await services.gitTokens();
+  const access = { allowed: services.policy.remotes, tokens };
   const { patch, archive, baseCommit, headCommit } = await fetchChange(source, access);
   await Promise.all([
     services.blobs.put(keys.patch, patch),
     services.blobs.put(keys.snapshot.key, archive),
     blobs.put('commits', { baseCommit, headCommit }),
   ]);
+}
+
+async function hostToken(services: WorkflowServices, link: HostRepo, remote: string): Promise<Record<string, string>> {
+  const host = await services.openHost(link);
+  return { [new URL(remote).host]: await host.gitCredential() };
 }

@@ -2,10 +2,10 @@ import * as z from 'zod';
 import type { Notice } from '../../shared/api/notice.ts';
 import type { Callback } from '../../shared/api/requests.ts';
 import type { IterationRecord, ReviewRecord } from '../../shared/review/record.ts';
-import { ExecutionInput } from '../../shared/store/ports.ts';
+import { ReviewEventInput } from '../../shared/store/ports.ts';
 import type { ReviewStore } from '../../shared/store/review-store.ts';
 
-export const EndedExecution = z.object({ ...ExecutionInput.shape, failure: z.unknown().optional() });
+export const EndedExecution = z.object({ ...ReviewEventInput.shape, failure: z.unknown().optional() });
 type EndedExecution = z.infer<typeof EndedExecution>;
 
 const DECIDED = { approve: 'approved', reject: 'rejected', cancel: 'cancelled' } as const;

@@ -9,7 +9,10 @@ import type { WorkflowServices } from '../services.ts';
 import { EndedExecution, noticeOf } from './notice.ts';
 
 /** Every execution ends here: it frees the slot, clears away the working copies of the code, and announces. */
-export async function publish(services: WorkflowServices, input: unknown): Promise<{ hasCallback: boolean }> {
+export async function publish(
+  services: WorkflowServices,
+  input: unknown,
+): Promise<{ hasCallback: boolean; isLinked: boolean }> {
   const execution = EndedExecution.parse(input);
   const { reviewId, iteration } = execution;
   const reviews = new ReviewStore(services);
@@ -17,7 +20,7 @@ export async function publish(services: WorkflowServices, input: unknown): Promi
   const review = await reviews.get(reviewId);
   if (!review) {
     await reviews.sweep(reviewId);
-    return { hasCallback: false };
+    return { hasCallback: false, isLinked: false };
   }
   const blobs = new IterationBlobs(services.blobs, review, iteration);
   // What is left expires anyway, so a fault here must not cost the caller its notice.
@@ -30,5 +33,5 @@ export async function publish(services: WorkflowServices, input: unknown): Promi
     const capUsed = await new SpendingStore(services.table, services.policy).capUsed(review.repo);
     await services.announce(report.notice, capUsed);
   }
-  return { hasCallback: report?.callback !== undefined };
+  return { hasCallback: report?.callback !== undefined, isLinked: review.current.link !== undefined };
 }

@@ -23,6 +23,9 @@ const HANDLERS: Record<Step, StepHandler> = {
   fail,
   publish,
   notify,
+  // Loaded on first use, since most reviews have no pull request.
+  sync: async (services, input) => (await import('./sync.ts')).sync(services, input),
+  post: async (services, input) => (await import('./post.ts')).post(services, input),
 };
 
 /** Only an error's name and message cross a step's boundary, so a WinnowError travels as JSON in the message. */

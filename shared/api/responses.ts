@@ -17,6 +17,14 @@ export const Decision = z.object({
 });
 export type Decision = z.infer<typeof Decision>;
 
+/** The latest attempt to show the current iteration on its pull request. */
+export const Publication = z.object({
+  state: z.enum(['posted', 'retrying', 'failed']),
+  at: z.string(),
+  error: ReviewError.nullable(),
+});
+export type Publication = z.infer<typeof Publication>;
+
 export const Progress = z.object({
   stage: z.enum(['queued', 'preparing', 'reviewing', 'synthesizing']),
   filesDone: z.int(),
@@ -41,6 +49,7 @@ export const ReviewSummary = z.object({
   description: z.string().nullable(),
   requestedBy: z.string().nullable(),
   decision: Decision.nullable(),
+  publication: Publication.optional(),
   createdAt: z.string(),
   updatedAt: z.string(),
   result: ResultSummary.nullable(),

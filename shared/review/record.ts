@@ -1,16 +1,19 @@
 // A review as it is stored, and the pure changes that events make to it.
 import * as z from 'zod';
 import { Callback, GitSource, Origin, ReviewOptions, UploadSource } from '../api/requests.ts';
-import { Decision, ReviewError } from '../api/responses.ts';
+import { Decision, Publication, ReviewError } from '../api/responses.ts';
+import { HostRepo } from '../hosts/host.ts';
 import { DismissalNote, Issue } from './issue.ts';
 import { ResultSummary } from './result.ts';
-import { PRIORITIES, REVIEW_TYPES, TYPE_DEFAULTS } from './review-types.ts';
+import { PRIORITIES, REVIEW_TYPES, type ReviewType, TYPE_DEFAULTS } from './review-types.ts';
 import { isActive, REVIEW_STATES, type ReviewEvent, transition } from './transitions.ts';
 
 /** What was asked for. An inline patch is stored as an upload, to keep the record small. */
 export const Submission = z.object({
   source: z.discriminatedUnion('kind', [UploadSource, GitSource]),
   callback: Callback.optional(),
+  /** Where to post. Only a sync sets it, so it vouches that the code and the settings are the pull request's own. */
+  link: HostRepo.optional(),
   baseCommit: z.string().nullable(),
   headCommit: z.string().nullable(),
   origin: Origin.nullable(),
@@ -33,6 +36,7 @@ export const IterationRecord = z.object({
   result: ResultSummary.nullable(),
   /** By issue id. They are laid over the stored issues, which never change. */
   dismissed: z.record(z.string(), DismissalNote).default({}),
+  publication: Publication.optional(),
 });
 export type IterationRecord = z.infer<typeof IterationRecord>;
 
@@ -52,6 +56,10 @@ export const ReviewRecord = z.object({
 export type ReviewRecord = z.infer<typeof ReviewRecord>;
 
 export type ReviewSubject = Pick<ReviewRecord, 'repo' | 'branch' | 'pr' | 'type'>;
+
+export function pullIdentity(repo: string, type: ReviewType, pr: number): unknown {
+  return [repo, type, 'pr', pr];
+}
 
 function newIteration(number: number, submission: Submission, now: string): IterationRecord {
   const outcome = { startedAt: null, endedAt: null, error: null, decision: null, result: null, dismissed: {} };

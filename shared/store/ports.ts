@@ -1,5 +1,6 @@
 // The three things that differ between a laptop and the cloud. One contract suite runs against both sides of each.
 import * as z from 'zod';
+import { HostEvent } from '../hosts/host.ts';
 
 export interface Key {
   pk: string;
@@ -61,11 +62,18 @@ export interface BlobStore {
   delete(keyOrFolder: string): Promise<void>;
 }
 
-export const ExecutionInput = z.object({
+export const ReviewEventInput = z.object({
   event: z.enum(['submit', 'resubmit', 'approve', 'reject', 'cancel']),
   reviewId: z.string(),
   iteration: z.int(),
 });
+export type ReviewEventInput = z.infer<typeof ReviewEventInput>;
+
+/** A host's delivery, which may concern several reviews or none. */
+export const SyncInput = z.object({ event: z.literal('sync'), hostEvent: HostEvent });
+const PostInput = z.object({ event: z.literal('post'), reviewId: z.string() });
+
+export const ExecutionInput = z.discriminatedUnion('event', [ReviewEventInput, SyncInput, PostInput]);
 export type ExecutionInput = z.infer<typeof ExecutionInput>;
 
 export interface WorkflowStarter {

@@ -3,7 +3,14 @@ import type { ListQuery } from '../api/requests.ts';
 import { Ledger } from '../budget/ledger.ts';
 import { WinnowError } from '../errors.ts';
 import { digest, randomId } from '../hash.ts';
-import { IterationRecord, ReviewRecord, resubmitted, type Submission } from '../review/record.ts';
+import {
+  IterationRecord,
+  ReviewRecord,
+  type ReviewSubject,
+  resubmitted,
+  type Submission,
+  submitted,
+} from '../review/record.ts';
 import { isActive, REVIEW_STATES } from '../review/transitions.ts';
 import { keysOf, repoKey, reviewFolder, sourceKeys } from './blob-keys.ts';
 import { pastIssuesKey } from './past-issues.ts';
@@ -71,15 +78,34 @@ export class ReviewStore {
     return isLive(slot) ? slot : undefined;
   }
 
-  /** Creates the review that `identity` names, or resubmits it if it exists. */
-  async submit(identity: unknown, submission: Submission, create: (id: string) => ReviewRecord): Promise<ReviewRecord> {
-    const pointer = new StoredRow(this.storage.table, { pk: `subject#${digest(identity)}`, sk: 'id' }, z.string());
+  async find(identity: unknown): Promise<ReviewRecord | undefined> {
+    const id = await this.pointer(identity).read();
+    return id === undefined ? undefined : this.get(id);
+  }
+
+  /**
+   * Creates the review that `identity` names, or resubmits it if it exists.
+   * @param next Called again if another writer comes first. If it returns undefined, so does this.
+   */
+  async submit(
+    identity: unknown,
+    subject: ReviewSubject,
+    next: (review: ReviewRecord | undefined) => Promise<Submission | undefined>,
+  ): Promise<ReviewRecord | undefined> {
+    const pointer = this.pointer(identity);
     for (;;) {
       const id = await pointer.create(randomId());
-      const slot = await this.slot(id).update((current, version) => {
-        if (current === undefined) return create(id);
-        return isLive(current) ? this.supersede(current, version, submission) : undefined;
+      let isDeclined = false;
+      const slot = await this.slot(id).update(async (current, version) => {
+        if (current !== undefined && !isLive(current)) return undefined;
+        const submission = await next(current);
+        isDeclined = submission === undefined;
+        if (!submission) return undefined;
+        return current
+          ? this.supersede(current, version, submission)
+          : submitted(id, subject, submission, new Date().toISOString());
       });
+      if (isDeclined) return undefined;
       if (isLive(slot)) return slot;
       await pointer.update((current) => (current === id ? randomId() : undefined));
     }
@@ -158,6 +184,10 @@ export class ReviewStore {
     for (const pk of [`review#${id}`, `ledger#${id}`]) {
       await table.delete(await queryAll(table, { pk, prefix: 'iteration#' }));
     }
+  }
+
+  private pointer(identity: unknown): StoredRow<string> {
+    return new StoredRow(this.storage.table, { pk: `subject#${digest(identity)}`, sk: 'id' }, z.string());
   }
 
   private slot(id: string): StoredRow<Slot> {

@@ -10,7 +10,7 @@ describe('data', () => {
   test('outlives the stack', () => {
     const stores = ['AWS::DynamoDB::Table', 'AWS::S3::Bucket', 'AWS::SecretsManager::Secret'].flatMap(all);
 
-    expect(stores).toHaveLength(5);
+    expect(stores).toHaveLength(8);
     for (const store of stores)
       expect(store).toMatchObject({ DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' });
   });
@@ -26,6 +26,9 @@ describe('data', () => {
       'AdminKeyC19094DA',
       'ModelKey797AAF76',
       'GitTokensDB18CED8',
+      'EmbeddingsKey208C99C5',
+      'WebhookSecretsC35BAB69',
+      'HostCredentialsC9C80A19',
     ]);
   });
 
@@ -57,6 +60,8 @@ describe('secrets', () => {
     ['AdminKeySecretArn', 'WINNOW_ADMIN_KEY_SECRET', ['api']],
     ['ModelKeySecretArn', 'WINNOW_MODEL_KEY_SECRET', ['reviewUnit', 'synthesize']],
     ['GitTokensSecretArn', 'WINNOW_GIT_TOKENS_SECRET', ['prepare']],
+    ['WebhookSecretsSecretArn', 'WINNOW_WEBHOOKS_SECRET', ['api']],
+    ['HostCredentialsSecretArn', 'WINNOW_HOSTS_SECRET', ['post', 'prepare', 'sync']],
   ])('%s, named by %s, is read by %j alone', (output, variable, readers) => {
     const arn = outputs[output].Value;
 
@@ -72,12 +77,13 @@ describe('secrets', () => {
         random,
         { ...random, SecretStringTemplate: '{}', GenerateStringKey: 'unset' },
         { ...random, SecretStringTemplate: '{}', GenerateStringKey: 'example.invalid' },
+        ...Array(3).fill({ ...random, SecretStringTemplate: '{}', GenerateStringKey: 'unset' }),
       ]);
     }
   });
 
   test('give way to a role on Bedrock', () => {
-    expect(bedrock.whoMay('secretsmanager:GetSecretValue')).toEqual(['api', 'prepare']);
+    expect(bedrock.whoMay('secretsmanager:GetSecretValue')).toEqual(['api', 'post', 'prepare', 'sync']);
     expect(bedrock.whoMay('bedrock:InvokeModelWithResponseStream')).toEqual(['reviewUnit', 'synthesize']);
     expect(whoMay('bedrock:InvokeModelWithResponseStream')).toEqual([]);
   });
@@ -103,7 +109,8 @@ describe('roles', () => {
 
   test('let only the API write keys, and no reviewer write a review', () => {
     expect(whoMayOnKey('dynamodb:PutItem', 'key#*')).toEqual(['api']);
-    expect(whoMayOnKey('dynamodb:PutItem', 'review#*')).toEqual(['api', 'conclude', 'fail', 'start']);
+    expect(whoMayOnKey('dynamodb:PutItem', 'review#*')).toEqual(['api', 'conclude', 'fail', 'post', 'start', 'sync']);
+    expect(whoMay('states:StartExecution')).toEqual(['api', 'sync']);
     expect(whoMay('s3:PutObject', '/results/')).toEqual(['synthesize']);
   });
 

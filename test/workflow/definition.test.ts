@@ -58,7 +58,7 @@ describe('the workflow', () => {
 
   test('runs one execution for each event, through the states of that name', async () => {
     const { client, states, review, ended } = await openHarness();
-    const end = ['Publish', 'HasCallback', 'Done'];
+    const end = ['Publish', 'Audience', 'Done'];
     const run = ['Admit', 'Admitted', 'UnderReview', 'Prepare', 'ReviewUnits', 'ReviewUnit', 'Synthesize', 'Verdict'];
 
     const { id } = await review(patchAdding({ 'a.ts': 'BUG' }));

@@ -1,0 +1,81 @@
+// A delivery only says which pull request to look at. The workflow asks the host for everything else.
+import { bodyLimit } from 'hono/body-limit';
+import * as z from 'zod';
+import { WinnowError } from '../../shared/errors.ts';
+import { randomId } from '../../shared/hash.ts';
+import { HOST_KINDS, type HostKind, type Webhooks } from '../../shared/hosts/host.ts';
+import type { ApiServices } from '../services.ts';
+import type { App } from './access.ts';
+import { json, PROBLEM } from './route-parts.ts';
+
+const MAX_DELIVERY_MB = 4;
+
+const HOSTS: Record<HostKind, { secretName: string; load(): Promise<Webhooks> }> = {
+  github: {
+    secretName: 'WINNOW_GITHUB_WEBHOOK_SECRET',
+    load: async () => (await import('../../shared/adapters/github/webhooks.ts')).githubWebhooks,
+  },
+  gitlab: {
+    secretName: 'WINNOW_GITLAB_WEBHOOK_SECRET',
+    load: async () => (await import('../../shared/adapters/gitlab/webhooks.ts')).gitlabWebhooks,
+  },
+};
+
+const middleware = bodyLimit({
+  maxSize: MAX_DELIVERY_MB * 2 ** 20,
+  onError() {
+    throw new WinnowError('too_large', `A delivery can hold at most ${MAX_DELIVERY_MB} MB.`);
+  },
+});
+
+export function addWebhookRoutes(app: App, services: ApiServices): void {
+  for (const kind of HOST_KINDS) {
+    const { secretName, load } = HOSTS[kind];
+    app.openapi(
+      {
+        method: 'post',
+        path: `/v1/webhooks/${kind}`,
+        summary: "Take a git host's signed delivery",
+        security: [],
+        middleware,
+        responses: {
+          200: json(z.object({ ignored: z.string() }), 'Why it was ignored'),
+          202: json(z.object({ execution: z.string() }), 'The execution that will look at the pull request'),
+          ...PROBLEM,
+        },
+      },
+      async (c) => {
+        const { headers } = c.req.raw;
+        const body = new Uint8Array(await c.req.arrayBuffer());
+        const secret = (await services.webhookSecrets())[secretName]?.trim();
+        const webhooks = await load();
+        if (!secret || !webhooks.isAuthentic(headers, body, secret)) {
+          throw new WinnowError(
+            'unauthorized',
+            `The delivery's signature is missing or wrong. Set ${secretName} to the webhook's secret.`,
+          );
+        }
+        const hostEvent = webhooks.read(headers, parsePayload(body));
+        if ('ignored' in hostEvent) return c.json(hostEvent, 200);
+        if (services.policy.remotes.prefixes.length === 0)
+          return c.json({ ignored: `No repository is served, since ${services.policy.remotes.name} is empty.` }, 200);
+
+        // A manual redelivery repeats the delivery's id, and Step Functions runs a name only once.
+        const execution = `sync-${kind}-${hostEvent.number}-${randomId()}`;
+        await services.workflow.start(execution, { event: 'sync', hostEvent });
+        return c.json({ execution }, 202);
+      },
+    );
+  }
+}
+
+function parsePayload(body: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(body));
+  } catch {
+    throw new WinnowError(
+      'invalid_request',
+      "The delivery is not JSON. Set the webhook's content type to application/json.",
+    );
+  }
+}

@@ -1,0 +1,9 @@
+import { WinnowError } from '../../shared/errors.ts';
+import { HostError } from '../../shared/hosts/host.ts';
+
+/** Makes a WinnowError of what another attempt would only repeat, since the workflow retries all else. */
+export function rethrowLasting(error: unknown): never {
+  if (error instanceof HostError && error.kind !== 'transient')
+    throw new WinnowError(`host_${error.kind}`, error.message);
+  throw error;
+}

@@ -1,0 +1,52 @@
+// Decides whether a comment is a command that counts, and sees that it acts once.
+import * as z from 'zod';
+import { digest } from '../../shared/hash.ts';
+import { parseCommand } from '../../shared/hosts/commands.ts';
+import type { HostEvent } from '../../shared/hosts/host.ts';
+import { replyOnce } from '../../shared/hosts/replies.ts';
+import { withLease } from '../../shared/store/lease.ts';
+import { StoredRow } from '../../shared/store/stored-row.ts';
+import { type PlacedComment, runCommand } from './run-command.ts';
+import type { ServedPull } from './served-pull.ts';
+
+type CommandEvent = Extract<HostEvent, { kind: 'command' }>;
+
+const Outcome = z.object({ refusal: z.string().nullable() });
+/** Far longer than a host keeps a delivery to send again. */
+const REMEMBERED_MS = 400 * 86_400_000;
+
+export async function obeyComment(served: ServedPull, event: CommandEvent): Promise<string> {
+  const { services, host, repo, pull } = served;
+  const placed = await findComment(served, event);
+  if (!placed) return 'The comment is gone.';
+  const { comment } = placed;
+  const command = comment.isOwn ? undefined : parseCommand(comment.body);
+  if (!command) return 'The comment is no command.';
+  if (!(await host.canWrite(comment.author))) return "The comment's author cannot write to the repository.";
+
+  const pk = `command#${digest([repo, pull.number, event.inThread, comment.id])}`;
+  const row = new StoredRow(services.table, { pk, sk: 'outcome' }, Outcome, () => ({
+    expiresAt: Date.now() + REMEMBERED_MS,
+  }));
+  return withLease(services.table, pk, async () => {
+    // Stored before the reply, so that a reply which fails does not give the command a second try.
+    const { refusal } =
+      (await row.read()) ??
+      (await row.create({
+        refusal: 'invalid' in command ? command.invalid : await runCommand(served, command, placed),
+      }));
+    if (refusal === null) return 'The command was obeyed.';
+    await replyOnce(host, pull.number, comment.id, refusal);
+    return 'The command was refused.';
+  });
+}
+
+async function findComment(
+  { host }: ServedPull,
+  { number, commentId, inThread }: CommandEvent,
+): Promise<PlacedComment | undefined> {
+  const all: PlacedComment[] = inThread
+    ? (await host.threads(number)).flatMap((thread) => thread.comments.map((comment) => ({ comment, thread })))
+    : (await host.comments(number)).map((comment) => ({ comment }));
+  return all.find(({ comment }) => comment.id === commentId);
+}

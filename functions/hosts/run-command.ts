@@ -1,0 +1,98 @@
+import type { Command } from '../../shared/hosts/commands.ts';
+import type { Comment, Thread } from '../../shared/hosts/host.ts';
+import { issueOfThread } from '../../shared/hosts/markers.ts';
+import type { ReviewRecord } from '../../shared/review/record.ts';
+import type { ReviewType } from '../../shared/review/review-types.ts';
+import { isActive, TRANSITIONS } from '../../shared/review/transitions.ts';
+import { maskText } from '../../shared/secrets/mask.ts';
+import { dismiss } from '../api/dismissals.ts';
+import { committedDetails } from '../api/views.ts';
+import { isOfHead, reviewsOf, type ServedPull } from './served-pull.ts';
+import { submitHead } from './submit-head.ts';
+
+/** Why a command did nothing, or null. */
+type Refusal = string | null;
+
+export interface PlacedComment {
+  comment: Comment;
+  thread?: Thread;
+}
+
+/** GitHub cuts a comment's time down to the second. */
+const TIME_GRAIN_MS = 1000;
+
+/** @param placed By someone who can write to the repository. */
+export function runCommand(served: ServedPull, command: Command, placed: PlacedComment): Promise<Refusal> {
+  switch (command.name) {
+    case 'review':
+      return reviewHead(served, command.type, placed.comment);
+    case 'approve':
+      return approve(served, command.reason, placed.comment);
+    case 'cancel':
+      return cancel(served, placed.comment);
+    case 'dismiss':
+      return dismissIssue(served, command, placed);
+  }
+}
+
+async function reviewHead(served: ServedPull, type: ReviewType, { author }: Comment): Promise<Refusal> {
+  const { reviews, pull } = served;
+  if (!pull.isOpen) return 'This pull request is closed. Reopen it to have it reviewed.';
+  for (const review of await reviewsOf(served)) await reviews.healed(review);
+  let isUnderWay = false;
+  const started = await submitHead(served, type, author, (review) => {
+    isUnderWay = isOfHead(review, pull) && isActive(review.state);
+    return isUnderWay;
+  });
+  return started || isUnderWay ? null : 'The pull request changed just now. Ask again to review its new head.';
+}
+
+async function approve(served: ServedPull, reason: string, { author, createdAt }: Comment): Promise<Refusal> {
+  const { reviews, pull } = served;
+  const isWaiting = (review: ReviewRecord): boolean => review.state === 'changes_requested' && isOfHead(review, pull);
+  // Nobody can approve findings that did not exist when they wrote.
+  const wasSeen = ({ current: { endedAt } }: ReviewRecord): boolean =>
+    endedAt !== null && Date.parse(endedAt) <= Date.parse(createdAt);
+  const decision = { action: 'approve', by: author.login, reason: await maskText('', reason) } as const;
+  const all = await reviewsOf(served);
+  const decided = await Promise.all(
+    all.map(({ id }) => reviews.decideIf(id, decision, (review) => isWaiting(review) && wasSeen(review))),
+  );
+  if (decided.includes(true)) return null;
+  return all.some((review) => isWaiting(review) || isActive(review.state))
+    ? 'The review of the latest commit had not ended when you wrote. Read it, then approve again.'
+    : 'There is nothing to approve: no review of the latest commit requests changes.';
+}
+
+async function cancel(served: ServedPull, { author, createdAt }: Comment): Promise<Refusal> {
+  // A late delivery must not cancel the review of a later push.
+  const applies = ({ state, current }: ReviewRecord): boolean =>
+    current.link !== undefined &&
+    TRANSITIONS[state].cancel !== undefined &&
+    Date.parse(current.requestedAt) < Date.parse(createdAt) + TIME_GRAIN_MS;
+  const decision = { action: 'cancel', by: author.login, reason: null } as const;
+  const all = await reviewsOf(served);
+  const decided = await Promise.all(all.map(({ id }) => served.reviews.decideIf(id, decision, applies)));
+  return decided.includes(true) ? null : 'There was no review to cancel when you wrote.';
+}
+
+async function dismissIssue(
+  served: ServedPull,
+  command: Extract<Command, { name: 'dismiss' }>,
+  { comment, thread }: PlacedComment,
+): Promise<Refusal> {
+  const { services } = served;
+  const issueId = command.issueId ?? (thread && issueOfThread(thread)?.issueId);
+  if (!issueId) return "Reply in the issue's thread, or name the issue: `/winnow dismiss ISSUE REASON`.";
+  let refusal: Refusal = 'No review of this pull request has that issue.';
+  // Reviews of two types can report the same issue, and a dismissal holds for the whole repository.
+  for (const review of await reviewsOf(served)) {
+    const issue = (await committedDetails(services, review))?.issues.find(({ id }) => id === issueId);
+    if (issue?.status === 'fixed') refusal &&= 'That issue is fixed already.';
+    else if (issue) {
+      await dismiss(services, review, issueId, { by: comment.author.login, reason: command.reason });
+      refusal = null;
+    }
+  }
+  return refusal;
+}

@@ -1,0 +1,95 @@
+// Shows a linked review on its pull request as it is now, whichever event this execution began with.
+import * as z from 'zod';
+import type { Publication, ReviewError } from '../../shared/api/responses.ts';
+import { parsePatch } from '../../shared/diff/parse-patch.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import { HostError } from '../../shared/hosts/host.ts';
+import { postReview } from '../../shared/hosts/post-review.ts';
+import { sourceKeys } from '../../shared/store/blob-keys.ts';
+import { LeaseHeld, withLease } from '../../shared/store/lease.ts';
+import { ReviewStore } from '../../shared/store/review-store.ts';
+import { wholeReviewView } from '../api/views.ts';
+import type { WorkflowServices } from '../services.ts';
+
+/** A `waitSeconds` of 0 ends the attempts. The workflow waits, since a Retry could not heed the host's Retry-After. */
+const Posting = z.object({ attempts: z.int(), waitSeconds: z.int() });
+type Posting = z.infer<typeof Posting>;
+
+const PostInput = z.object({
+  reviewId: z.string(),
+  posting: Posting.optional(),
+  /** Set when the step itself has crashed or timed out, and is called only to record that. */
+  postFailure: z.object({ Error: z.string() }).optional(),
+});
+
+const BACK_OFF_SECONDS = [5, 15, 45, 135, 405, 900];
+const LONGEST_WAIT_SECONDS = 1800;
+
+export async function post(services: WorkflowServices, input: unknown): Promise<Posting> {
+  const { reviewId, posting, postFailure } = PostInput.parse(input);
+  const attempts = (posting?.attempts ?? 0) + 1;
+  if (postFailure) {
+    await giveUp(services, reviewId, {
+      code: 'internal',
+      message: `Posting failed inside Winnow (${postFailure.Error}).`,
+    });
+    return { attempts, waitSeconds: 0 };
+  }
+  try {
+    await withLease(services.table, ['post', reviewId], () => reconcile(services, reviewId));
+    return { attempts, waitSeconds: 0 };
+  } catch (fault) {
+    const error = describe(fault);
+    if (!error) throw fault;
+    const waitSeconds = pauseAfter(fault, attempts);
+    if (waitSeconds === 0) await giveUp(services, reviewId, error);
+    else await record(services, reviewId, { state: 'retrying', error });
+    return { attempts, waitSeconds };
+  }
+}
+
+async function reconcile(services: WorkflowServices, reviewId: string): Promise<void> {
+  const stored = await new ReviewStore(services).get(reviewId);
+  if (!stored) return;
+  const { pr: number, current } = stored;
+  if (!current.link || current.source.kind !== 'git' || number === null) return;
+  const [host, review, patch] = await Promise.all([
+    services.openHost(current.link),
+    wholeReviewView(services, stored),
+    current.result ? services.blobs.get(sourceKeys(stored, current).patch) : undefined,
+  ]);
+  await postReview(host, { number, review, commit: current.source.head, diffs: patch && (await parsePatch(patch)) });
+  // A review that has changed since has a post of its own to come.
+  await record(services, reviewId, { state: 'posted', error: null }, stored.updatedAt);
+}
+
+/** Undefined for a fault of our own, whose message is for the log alone. */
+function describe(fault: unknown): ReviewError | undefined {
+  if (fault instanceof HostError) return { code: `host_${fault.kind}`, message: fault.message };
+  if (fault instanceof LeaseHeld) return { code: 'busy', message: fault.message };
+  return fault instanceof WinnowError ? { code: fault.code, message: fault.message } : undefined;
+}
+
+function pauseAfter(fault: unknown, attempts: number): number {
+  const backOff = BACK_OFF_SECONDS[attempts - 1];
+  if (backOff === undefined || (fault instanceof HostError && fault.kind !== 'transient')) return 0;
+  const asked = fault instanceof HostError ? Math.ceil((fault.retryAfterMs ?? 0) / 1000) : 0;
+  return Math.min(Math.max(backOff, asked), LONGEST_WAIT_SECONDS);
+}
+
+async function giveUp(services: WorkflowServices, reviewId: string, error: ReviewError): Promise<void> {
+  services.logFault(`Review ${reviewId} could not be posted. ${error.message}`);
+  await record(services, reviewId, { state: 'failed', error });
+}
+
+async function record(
+  services: WorkflowServices,
+  reviewId: string,
+  outcome: Omit<Publication, 'at'>,
+  ifUpdatedAt?: string,
+): Promise<void> {
+  await new ReviewStore(services).update(reviewId, (review) => {
+    if (!review.current.link || (ifUpdatedAt !== undefined && ifUpdatedAt !== review.updatedAt)) return undefined;
+    return { ...review, current: { ...review.current, publication: { ...outcome, at: new Date().toISOString() } } };
+  });
+}
