@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeCall } from './call.ts';
 import { isFree, sendFault } from './faults.ts';
+import { DOUBLE_HEADER, DOUBLE_ROUTE } from './identity.ts';
 import { composeOutput } from './output.ts';
 import { centsFor, promptTokens } from './prices.ts';
 import { createPromptMeter } from './prompt-meter.ts';
@@ -28,6 +29,7 @@ export async function startMessagesApi(options: MessagesApiOptions) {
   async function receive(request: IncomingMessage, response: ServerResponse) {
     const raw = await request.toArray().then(Buffer.concat, () => undefined);
     if (!raw) return;
+    if (request.url === DOUBLE_ROUTE) return response.writeHead(204, { [DOUBLE_HEADER]: 'true' }).end();
     try {
       await answer(
         options.lenient ? JSON.parse(raw.toString()) : acceptRequest(request, raw, { apiKey, structuredOutput }),
