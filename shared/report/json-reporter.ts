@@ -2,7 +2,7 @@ import { printable } from './printable.ts';
 import type { Reporter } from './reporter.ts';
 
 // JSON.stringify leaves some control characters raw. Their \u escapes parse back to the same text.
-const json = (value: object): string => printable(JSON.stringify(value, null, 2));
+export const json = (value: object): string => printable(JSON.stringify(value, null, 2));
 
 export const jsonReporter: Reporter = {
   review: json,
