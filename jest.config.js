@@ -1,12 +1,14 @@
 export default {
   roots: ['<rootDir>/test'],
-  testMatch: ['**/*.test.ts'],
-  testPathIgnorePatterns: ['<rootDir>/test/cloud/'],
-  extensionsToTreatAsEsm: ['.ts', '.md'],
+  testMatch: ['**/*.test.ts', '**/*.test.tsx'],
+  testPathIgnorePatterns: ['<rootDir>/test/cloud/', '<rootDir>/test/web/'],
+  extensionsToTreatAsEsm: ['.ts', '.tsx', '.md'],
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }],
+    '\\.tsx$': ['@swc/jest', { jsc: { target: 'es2023', transform: { react: { runtime: 'automatic' } } } }],
     '\\.md$': '<rootDir>/test/support/markdown-transform.cjs',
   },
+  moduleNameMapper: { '\\.css$': '<rootDir>/test/support/no-styles.cjs' },
   setupFiles: ['<rootDir>/test/support/clean-environment.ts'],
   globals: { TEST_RUN_PID: process.pid },
   globalTeardown: '<rootDir>/test/support/teardown.ts',

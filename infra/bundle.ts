@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { buildWeb } from '../scripts/build-web.mjs';
 import { bundleOptions } from '../scripts/bundle-options.mjs';
 import { writeGrammars } from '../scripts/write-grammars.mjs';
 
@@ -27,5 +28,6 @@ async function bundle(entry: Entry, folder: string): Promise<string> {
     outExtension: { '.js': '.mjs' },
   });
   await writeGrammars(outdir);
+  if (entry === 'api') await buildWeb(join(outdir, 'web'));
   return outdir;
 }

@@ -1,5 +1,6 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildWeb } from './build-web.mjs';
 import { bundleOptions } from './bundle-options.mjs';
 import { trimDependencies } from './trim-dependencies.mjs';
 import { writeChunks } from './write-chunks.mjs';
@@ -23,6 +24,7 @@ const [command] = await Promise.all([
   // The worker awaits at its top level, which only a real module can.
   build({ ...product, entryPoints: ['local/worker.ts'], outdir, chunkNames: 'worker-chunks/[name]-[hash]' }),
   writeGrammars(outdir),
+  buildWeb(`${outdir}/web`),
 ]);
 await writeChunks(command.outputFiles);
 chmodSync(`${outdir}/winnow.js`, 0o755);
