@@ -9,6 +9,14 @@ import { json, PROBLEM } from './route-parts.ts';
 
 const centsOrNull = (micro: number | undefined): number | null => (micro === undefined ? null : microToCents(micro));
 
+function daysOf(spending: Spending): { date: string; cents: number }[] {
+  const dates = new Set([...Object.keys(spending.days), ...Object.values(spending.holds).map(({ day }) => day)]);
+  return [...dates]
+    .sort()
+    .map((date) => ({ date, cents: microToCents(totalsOf(spending, date).daily) }))
+    .filter(({ cents }) => cents > 0);
+}
+
 export function addUsageRoutes(app: App, { table, policy }: ApiServices): void {
   const store = new SpendingStore(table, policy);
 
@@ -20,6 +28,7 @@ export function addUsageRoutes(app: App, { table, policy }: ApiServices): void {
       monthCents: microToCents(monthly),
       dailyCapCents: centsOrNull(caps.daily),
       monthlyCapCents: centsOrNull(caps.monthly),
+      days: daysOf(spending),
     };
   }
 

@@ -41,6 +41,8 @@ const Spending = z.object({
   monthCents: z.number(),
   dailyCapCents: z.number().nullable(),
   monthlyCapCents: z.number().nullable(),
+  /** The month's days on which anything was spent, oldest first. */
+  days: z.array(z.object({ date: z.string(), cents: z.number() })).default([]),
 });
 
 export const UsageReport = z.object({

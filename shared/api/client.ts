@@ -1,7 +1,9 @@
 import type * as z from 'zod';
 import { describeInvalid } from '../errors.ts';
 import type { Issue } from '../review/issue.ts';
+import type { FileEntry } from '../review/result.ts';
 import { ApiKey, Caller, CreatedKey, Health, KeyList, type KeyRequest, UsageReport } from './admin.ts';
+import { Inbox, type InboxQuery, type SendDiffRequest, SentDiff, SentDiffSummary } from './diffs.ts';
 import { MemoryEntry, type MemoryKind, PrincipleEntry } from './memory.ts';
 import {
   ImportOutcome,
@@ -10,6 +12,7 @@ import {
   MemoryPage,
   type NewEntry,
 } from './memory-requests.ts';
+import { diffPath, memoryPath, reviewPath, withQuery } from './paths.ts';
 import type {
   CancelRequest,
   DecisionRequest,
@@ -18,7 +21,17 @@ import type {
   ResubmitRequest,
   SubmitRequest,
 } from './requests.ts';
-import { FilePage, IssueList, type Iteration, IterationList, Quote, Review, ReviewPage, Upload } from './responses.ts';
+import {
+  DiffPage,
+  FilePage,
+  IssueList,
+  type Iteration,
+  IterationList,
+  Quote,
+  Review,
+  ReviewPage,
+  Upload,
+} from './responses.ts';
 import { type Fetch, notWinnow, send, type Transport } from './transport.ts';
 
 export type { Fetch };
@@ -41,7 +54,7 @@ interface CallOptions {
   extraMs?: number;
 }
 
-type Query = Record<string, string | number | null | undefined>;
+type DiffQuery = { path?: string | undefined; cursor?: string | null | undefined };
 
 const TIMEOUT_MS = 60_000;
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000];
@@ -108,6 +121,23 @@ export class WinnowClient {
     return this.issuesFrom(id, query.iteration, null);
   }
 
+  /** The files of the given iteration, or of the latest one that has a result. */
+  async files(id: string, query: { iteration?: number | undefined } = {}): Promise<FileEntry[]> {
+    const files: FileEntry[] = [];
+    let cursor: string | null = null;
+    do {
+      const path = reviewPath(id, '/files', { ...query, cursor });
+      const page: z.infer<typeof FilePage> = await this.call(FilePage, 'GET', path);
+      files.push(...page.files);
+      cursor = page.cursor;
+    } while (cursor);
+    return files;
+  }
+
+  diff(id: string, query: DiffQuery & { iteration?: number | undefined } = {}): Promise<DiffPage> {
+    return this.call(DiffPage, 'GET', reviewPath(id, '/diff', query));
+  }
+
   resubmit(id: string, request: ResubmitRequest = {}): Promise<Review> {
     return this.act(id, 'resubmit', this.submission(request));
   }
@@ -132,6 +162,29 @@ export class WinnowClient {
 
   async delete(id: string): Promise<void> {
     await this.request('DELETE', reviewPath(id));
+  }
+
+  sendDiff(request: SendDiffRequest): Promise<SentDiffSummary> {
+    return this.call(SentDiffSummary, 'POST', '/v1/diffs', { body: request });
+  }
+
+  inbox(query: Partial<InboxQuery> = {}): Promise<Inbox> {
+    return this.call(Inbox, 'GET', withQuery('/v1/diffs', query));
+  }
+
+  /** A sent diff with its whole file list. */
+  async sentDiff(id: string): Promise<SentDiff> {
+    const diff = await this.call(SentDiff, 'GET', diffPath(id));
+    while (diff.filesCursor) {
+      const page = await this.call(SentDiff, 'GET', diffPath(id, '', { cursor: diff.filesCursor }));
+      diff.files.push(...page.files);
+      diff.filesCursor = page.filesCursor;
+    }
+    return diff;
+  }
+
+  sentDiffFiles(id: string, query: DiffQuery = {}): Promise<DiffPage> {
+    return this.call(DiffPage, 'GET', diffPath(id, '/files', query));
   }
 
   /** Every entry of a repository's memory, or those of one kind. */
@@ -198,7 +251,9 @@ export class WinnowClient {
   /** Under one key for all its attempts, a submission whose answer was lost is not run, and billed, twice. */
   private submission(body: unknown): CallOptions {
     if (this.transport.retryDelaysMs.length === 0) return { body };
-    return { body, repeatable: true, headers: { 'idempotency-key': crypto.randomUUID() } };
+    // A page served over plain HTTP has no crypto.randomUUID.
+    const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    return { body, repeatable: true, headers: { 'idempotency-key': key } };
   }
 
   private async withAllPages(review: Review): Promise<Review> {
@@ -242,20 +297,4 @@ export class WinnowClient {
     const [url, timeoutMs] = [this.baseUrl + path, this.timeoutMs + extraMs];
     return send({ method, url, headers, body: JSON.stringify(body), repeatable, timeoutMs }, this.transport);
   }
-}
-
-function reviewPath(id: string, suffix = '', query: Query = {}): string {
-  return withQuery(`/v1/reviews/${encodeURIComponent(id)}${suffix}`, query);
-}
-
-function memoryPath(repo: string, ...segments: string[]): string {
-  return withQuery(['/v1/memory', ...segments.map(encodeURIComponent)].join('/'), { repo });
-}
-
-function withQuery(path: string, query: Query): string {
-  const search = new URLSearchParams();
-  for (const [name, value] of Object.entries(query)) {
-    if (value != null) search.set(name, String(value));
-  }
-  return search.size > 0 ? `${path}?${search}` : path;
 }

@@ -127,6 +127,7 @@ export const UploadRequest = z.strictObject({ repo: RepoName, bytes: z.int().non
 export const ListQuery = z.object({
   state: z.enum(REVIEW_STATES).optional(),
   repo: RepoName.optional(),
+  type: z.enum(REVIEW_TYPES).optional(),
   limit: z.coerce.number().int().min(1).max(100).default(20),
   cursor: z.string().max(2048).optional(),
 });

@@ -49,7 +49,9 @@ export async function send(exchange: Exchange, { fetch, retryDelaysMs }: Transpo
 }
 
 async function attempt(exchange: Exchange, fetch: Fetch): Promise<Answer | WinnowError> {
-  const { method, url, headers, body, timeoutMs } = exchange;
+  const { method, url, headers, timeoutMs } = exchange;
+  // The DOM's types refuse bytes that might lie in shared memory, which these never do.
+  const body = exchange.body as RequestInit['body'];
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), timeoutMs);
   try {

@@ -22,6 +22,7 @@ export interface Fold {
 
 const MAX_EDITS = 100;
 const MAX_PLACES = 50;
+const MAX_EXAMPLES = 3;
 
 /**
  * Finds the edits that a change repeats and the slips among them, and folds it if it is too large to read plainly.
@@ -75,6 +76,7 @@ function describeEdit(change: Group, { variants }: Census, leftovers: Leftover[]
     count: change.instances.length,
     files: change.files,
     shown: 0,
+    examples: spreadPlaces(change.instances),
     leftovers: leftovers
       .filter(({ of }) => of === change)
       .slice(0, MAX_PLACES)
@@ -88,6 +90,17 @@ function describeEdit(change: Group, { variants }: Census, leftovers: Leftover[]
         places: instances.map(({ site, edit }) => ({ path: site.path, line: edit.line })),
       })),
   };
+}
+
+/** From different files, at even steps through the change. */
+function spreadPlaces(instances: Instance[]): RepeatedEdit['examples'] {
+  const lines = new Map<string, number>();
+  for (const { site, edit } of instances) if (!lines.has(site.path)) lines.set(site.path, edit.line);
+  const step = Math.max(1, Math.floor(lines.size / MAX_EXAMPLES));
+  return [...lines]
+    .filter((_, index) => index % step === 0)
+    .slice(0, MAX_EXAMPLES)
+    .map(([path, line]) => ({ path, line }));
 }
 
 function dependencies(

@@ -34,6 +34,8 @@ export const RepeatedEdit = z.object({
   files: z.int(),
   /** How many instances a model read or, in a quote, would read. */
   shown: z.int(),
+  /** A few places in the head where the edit was made. */
+  examples: z.array(Place).default([]),
   /** Places in the head that still have the old form. */
   leftovers: z.array(Place),
   /** Rare edits that are nearly this one, and so may be slips. */

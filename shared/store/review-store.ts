@@ -131,7 +131,7 @@ export class ReviewStore {
 
   /** Newest first. A page is filled from further index pages when a filter thins it, within a bound. */
   async list(
-    { state, repo, limit, cursor }: ListQuery,
+    { state, repo, type, limit, cursor }: ListQuery,
     isVisible: (repo: string) => boolean,
   ): Promise<{ reviews: ReviewRecord[]; cursor: string | null }> {
     const order = repo
@@ -149,7 +149,8 @@ export class ReviewStore {
         cursor: next,
       });
       const found = page.rows.map(({ data }) => decodeStored(ReviewRecord, data));
-      reviews.push(...found.filter((review) => isVisible(review.repo) && (!state || review.state === state)));
+      const wanted = found.filter((review) => (!state || review.state === state) && (!type || review.type === type));
+      reviews.push(...wanted.filter((review) => isVisible(review.repo)));
       next = page.cursor;
     }
     return { reviews, cursor: next ?? null };
