@@ -95,8 +95,8 @@ describe('the life of a review', () => {
     const second = await ended(await client.resubmit(id, { source: { kind: 'patch', patch: CLEAN } }));
     expect(second).toMatchObject({ description: 'Why', priority: 'low', result: { usage: { capCents: 70 } } });
     expect([await client.issues(id), await client.issues(id, { iteration: 1 })]).toMatchObject([
-      [],
-      [{ path: 'a.ts' }],
+      [{ path: 'a.ts', status: 'fixed' }],
+      [{ path: 'a.ts', status: 'open' }],
     ]);
   });
 
