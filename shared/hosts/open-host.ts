@@ -1,0 +1,14 @@
+import type { Host, HostRepo, HostSettings } from './host.ts';
+
+/**
+ * Loads only the client library that this repository needs.
+ * @throws HostError `setup` if the settings are incomplete.
+ */
+export async function openHost(settings: HostSettings, repo: HostRepo): Promise<Host> {
+  switch (repo.kind) {
+    case 'github':
+      return (await import('../adapters/github/host.ts')).openGithub(settings, repo.path);
+    case 'gitlab':
+      return (await import('../adapters/gitlab/host.ts')).openGitlab(settings, repo.path);
+  }
+}
