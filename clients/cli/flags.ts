@@ -10,7 +10,9 @@ import {
 } from '../../shared/review/review-types.ts';
 import { FAIL_ON, type FailOn } from './exit-status.ts';
 
-export const FORMATS = ['text', 'json', 'markdown'] as const;
+/** These hold a review's findings and nothing else. */
+export const FINDINGS_FORMATS = ['sarif', 'codequality'] as const;
+export const FORMATS = ['text', 'json', 'markdown', ...FINDINGS_FORMATS] as const;
 export type Format = (typeof FORMATS)[number];
 
 const MODES = ['auto', 'staged', 'unstaged', 'uncommitted', 'branch'] as const;
@@ -55,6 +57,7 @@ export interface RequestFlags extends ReviewFlags {
   pr?: number;
   type?: ReviewType;
   dryRun?: boolean;
+  post?: boolean;
 }
 
 export function addRequestFlags(command: Command): Command {
@@ -70,9 +73,10 @@ export function addRequestFlags(command: Command): Command {
     .addOption(patchOption().conflicts(['mode', 'base', 'commit']))
     .optionsGroup('How to review it:')
     .addOption(new Option('--type <type>', 'what to look for; full unless given').choices(REVIEW_TYPES));
-  return addReviewFlags(command).addOption(
-    new Option('--dry-run', 'print the plan and a quote, and call no model').conflicts('wait'),
-  );
+  const post = new Option('--post', 'in a CI job: review the pull request, and post comments and a check');
+  return addReviewFlags(command)
+    .addOption(new Option('--dry-run', 'print the plan and a quote, and call no model').conflicts('wait'))
+    .addOption(post.conflicts(['mode', 'branch', 'base', 'commit', 'patch', 'dryRun', 'wait']));
 }
 
 export function addResubmitFlags(command: Command): Command {

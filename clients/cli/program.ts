@@ -2,7 +2,16 @@ import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { REVIEW_STATES } from '../../shared/review/transitions.ts';
 import type { Finish } from './exit-status.ts';
-import { addRequestFlags, addResubmitFlags, FORMATS, failOnOption, nameOption, text, wholeNumber } from './flags.ts';
+import {
+  addRequestFlags,
+  addResubmitFlags,
+  FINDINGS_FORMATS,
+  FORMATS,
+  failOnOption,
+  nameOption,
+  text,
+  wholeNumber,
+} from './flags.ts';
 import { addMemoryCommands } from './memory-commands.ts';
 import { addServiceCommands } from './service-commands.ts';
 import { printError } from './streams.ts';
@@ -20,6 +29,7 @@ export function buildProgram(finish: Finish): Command {
     .addOption(new Option('--format <format>', 'how to print results').choices(FORMATS).default('text'))
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (message) => printError(asOneLine(message)) })
+    .hook('preAction', (_, command) => refuseUnfitFormat(command))
     .exitOverride();
 
   addReviewCommands(program.command('review').description('review a change, or manage reviews'), finish);
@@ -28,8 +38,26 @@ export function buildProgram(finish: Finish): Command {
     .command('demo')
     .description('make a small repository with a flawed change, and review it')
     .action(async (_, command) => finish(await (await import('./demo/demo.ts')).demo(command.optsWithGlobals())));
+  program
+    .command('hook')
+    .description("manage the repository's git hook")
+    .command('install')
+    .description('review staged changes before each commit')
+    .option('--repo <dir>', 'the repository (default: the current folder)', text)
+    .action(async (_, command) =>
+      finish(await (await import('./commands/hook.ts')).installHook(command.optsWithGlobals())),
+    );
   addServiceCommands(program, finish);
   return program;
+}
+
+function refuseUnfitFormat(command: Command): void {
+  const { format, dryRun } = command.optsWithGlobals();
+  const printsReview = ['request', 'resubmit', 'status'].includes(command.name()) && !dryRun;
+  if (printsReview || !FINDINGS_FORMATS.includes(format)) return;
+  command.error(
+    `--format ${format} holds a review's findings. Use it with review, resubmit or status, and no --dry-run.`,
+  );
 }
 
 function addReviewCommands(review: Command, finish: Finish): void {

@@ -1,3 +1,5 @@
+import { codeQualityReporter } from '../../shared/report/findings/code-quality.ts';
+import { sarifReporter } from '../../shared/report/findings/sarif.ts';
 import { jsonReporter } from '../../shared/report/json-reporter.ts';
 import { markdownReporter } from '../../shared/report/markdown/markdown-reporter.ts';
 import type { Reporter } from '../../shared/report/reporter.ts';
@@ -15,5 +17,9 @@ export function reporterFor(format: Format): Reporter {
       return jsonReporter;
     case 'markdown':
       return markdownReporter(now);
+    case 'sarif':
+      return sarifReporter;
+    case 'codequality':
+      return codeQualityReporter;
   }
 }

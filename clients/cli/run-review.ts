@@ -14,12 +14,14 @@ export interface Submission {
   /** What is being reviewed, such as "staged changes". */
   label: string;
   send(): Promise<Review>;
+  /** Applies decisions that were waiting for the iteration to end. */
+  decide?(ended: Review): Promise<Review>;
 }
 
 /** Starts an iteration, follows it, and prints its report. An interrupt cancels it. */
 export async function runReview(
   client: WinnowClient,
-  { label, send }: Submission,
+  { label, send, decide }: Submission,
   { wait, format, failOn }: RunFlags,
 ): Promise<{ review: Review; status: number }> {
   const { review, interrupted } = await guardInterrupts(async (signal) => {
@@ -29,6 +31,7 @@ export async function runReview(
       review = await follow(client, review, signal);
     }
     if (signal.aborted && isActive(review.state)) review = await cancelFollowed(client, review);
+    if (decide && !signal.aborted) review = await decide(review);
     return { review, interrupted: signal.aborted };
   });
 

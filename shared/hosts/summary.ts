@@ -80,7 +80,7 @@ function renderCommands({ review, fromCi }: SummaryInput): string {
     !fromCi && hasEnded && verdict !== 'approved' && `\`/winnow review ${review.type}\` to review again`,
   ].filter(Boolean);
   if (commands.length === 0) return fromCi && !review.result ? 'Run the job again to retry.' : '';
-  return `With write access, comment ${commands.join(', or ')}.${fromCi ? ' Then run the job again.' : ''}`;
+  return `With write access, comment ${commands.join(', or ')}.${fromCi ? ' It counts from the next run of the CI job.' : ''}`;
 }
 
 /** Leaves out whole parts, since a cut inside one could turn quoted code into live markup. */

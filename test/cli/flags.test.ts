@@ -47,6 +47,10 @@ test.each([
   ['review --format xml', 'text, json, markdown'],
   ['review --patch p --base main', 'cannot be used with'],
   ['review --dry-run --no-wait', 'cannot be used with'],
+  ['review --post --base main', 'cannot be used with'],
+  ['review --post --no-wait', 'cannot be used with'],
+  ['review list --format sarif', "holds a review's findings"],
+  ['review --dry-run --format codequality', "holds a review's findings"],
   ['review approve x', '--reason'],
   ['review status', "argument 'id'"],
 ])('%s is refused', async (line, message) => {

@@ -14,6 +14,7 @@ import { printResult } from '../streams.ts';
 const ReviewKey = SubmitRequest.pick({ repo: true, branch: true, pr: true, type: true });
 
 export async function request(flags: RequestFlags): Promise<number> {
+  if (flags.post) return (await import('../../ci/review-pull.ts')).reviewPull(flags);
   const options = await reviewOptions(flags);
   const change = await findChange(flags);
   if (change.patch.length === 0) return reportEmpty(change, flags.format);

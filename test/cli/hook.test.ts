@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRepository } from '../support/repository.ts';
+import { scratchDir } from '../support/scratch.ts';
+import { CONFLICT, winnowIn } from './support.ts';
+
+test('the hook, installed twice from a worktree, stops a blocking issue and lets unread code pass', async () => {
+  const repository = createRepository({ 'a.py': 'x = 0\n' });
+  const worktree = join(scratchDir(), 'tree');
+  repository.git('worktree', 'add', '-q', worktree);
+  const { json } = winnowIn(worktree);
+  expect(await json('hook install')).toMatchObject({ status: 0, installed: true });
+  expect(await json('hook install')).toMatchObject({ status: 0, installed: false });
+
+  expect(() => repository.commit({ 'a.py': CONFLICT })).toThrow(/conflict/i);
+  repository.commit({ 'a.py': 'x = 1\n' });
+  expect(repository.git('rev-list', '--count', 'HEAD').trim()).toBe('2');
+});
+
+test("core.hooksPath is respected, and someone else's hook is left alone", async () => {
+  const repository = createRepository({ 'src/a.py': 'x = 0\n' });
+  repository.git('config', 'core.hooksPath', 'tools/hooks');
+  const { run } = winnowIn(join(repository.dir, 'src'));
+  const hook = join(repository.dir, 'tools/hooks/pre-commit');
+  expect((await run('hook install')).status).toBe(0);
+  expect([existsSync(hook), existsSync(join(repository.dir, '.git/hooks/pre-commit'))]).toEqual([true, false]);
+
+  const theirs = '#!/bin/sh\n# winnow review, some day\nmake lint\n';
+  writeFileSync(hook, theirs);
+  expect(await run('hook install')).toMatchObject({ status: 2, stderr: expect.stringContaining('Add this line') });
+  expect(readFileSync(hook, 'utf8')).toBe(theirs);
+});
