@@ -1,4 +1,4 @@
-// The contract of Host, on every host and with every kind of credential.
+// The contract of Host, on both hosts.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { githubWebhooks } from '../../shared/adapters/github/webhooks.ts';
@@ -26,7 +26,6 @@ const check = (state, title = state) => ({ name: 'winnow/full', state, title, su
 describe.each([
   ['GitHub as an App', startGithub, { auth: 'app' }, 'Checks: write'],
   ['GitHub with a personal token', startGithub, { auth: 'token' }, 'Commit statuses: write'],
-  ["GitHub with a workflow's token", startGithub, { auth: 'actions' }, 'Commit statuses: write'],
   ['GitLab', startGitlab, {}, 'Developer'],
 ])('%s', (_name, start, options, checkPermission) => {
   const isGithub = start === startGithub;

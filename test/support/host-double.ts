@@ -22,7 +22,7 @@ export interface HostDoubleOptions {
 
 /** What the host would POST to Winnow, signed. */
 export interface Delivery {
-  /** `/webhooks/github` or `/webhooks/gitlab`. */
+  /** `/webhooks/github` or `/webhooks/gitlab`, under the API's `/v1`. */
   path: string;
   headers: Record<string, string>;
   body: string;
