@@ -1,6 +1,6 @@
 import type { FileDiff, Hunk } from '../diff/file-diff.ts';
 import type { Finding } from '../review/issue.ts';
-import type { FileClass, FileEntry, RepeatedEdit } from '../review/result.ts';
+import type { FileClass, FileEntry } from '../review/result.ts';
 import { maskHunks } from '../secrets/mask-hunks.ts';
 import { maskingOrigins } from '../secrets/origins.ts';
 import { matchGlobs } from '../settings/globs.ts';
@@ -32,7 +32,6 @@ export interface Triage {
   /** Every file once, riskiest first. */
   files: TriagedFile[];
   findings: Finding[];
-  edits: RepeatedEdit[];
   notes: string[];
 }
 
@@ -88,7 +87,6 @@ export async function triage(input: {
   return {
     files: triaged.map(({ entry, hunks, pieces }) => ({ entry, hunks, pieces })),
     findings: triaged.flatMap(({ findings }) => findings),
-    edits: [],
     notes: [...noteUnchecked([...facts.generated.keys()]), ...notes],
   };
 }

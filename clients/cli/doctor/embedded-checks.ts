@@ -14,7 +14,13 @@ export function checkEmbedded(env: NodeJS.ProcessEnv): Promise<Check[]> {
     check('Data folder', () => checkDataFolder({ HOME, WINNOW_HOME })),
     check('Prices', () => ok(`Known for ${count(priceList(WINNOW_PRICES).size, 'model')}.`)),
     check('Policy', () => checkPolicy(others)),
-    check('Model', () => checkModel({ ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL })),
+    check('Model', () =>
+      checkModel({
+        ANTHROPIC_API_KEY,
+        ANTHROPIC_BASE_URL,
+        ...(!ANTHROPIC_API_KEY && ANTHROPIC_BASE_URL && { WINNOW_PRICES }),
+      }),
+    ),
   ]);
 }
 
@@ -60,5 +66,7 @@ async function checkModel(env: NodeJS.ProcessEnv): Promise<Finding> {
   const { model } = readEnvironment(env);
   if (!model) return warning('No model will read the code; only the checks run. Set ANTHROPIC_API_KEY.');
   const doubt = await checkApiKey(model);
-  return doubt ? warning(doubt) : ok('ANTHROPIC_API_KEY is accepted.');
+  return doubt
+    ? warning(doubt)
+    : ok(env.ANTHROPIC_API_KEY ? 'ANTHROPIC_API_KEY is accepted.' : 'The server needs no key.');
 }

@@ -19,7 +19,7 @@ export interface Subject {
 }
 
 const PROOF_LIMITS = { chars: 100_000_000, milliseconds: 120_000 };
-export const CHECK_LIMITS = { chars: 1_500_000, milliseconds: 10_000 };
+export const CHECK_LIMITS = { chars: 500_000, milliseconds: 10_000 };
 const BATCH_FILES = 100;
 const MINIFIED_LINE_CHARS = 10_000;
 
