@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react';
+import { grouped } from '../../../shared/report/wording.ts';
+
+export function LineCounts({ additions, deletions }: { additions: number; deletions: number }): ReactNode {
+  return (
+    <span className="diff-counts">
+      <span className="diff-additions">+{grouped(additions)}</span>{' '}
+      <span className="diff-deletions">−{grouped(deletions)}</span>
+    </span>
+  );
+}

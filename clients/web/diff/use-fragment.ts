@@ -1,0 +1,20 @@
+import { useEffect, useState } from 'react';
+import { parseFragment, type Target } from './fragment.ts';
+
+/** The router announces its own navigation as `pushState`. */
+const EVENTS = ['hashchange', 'pushState'];
+
+/** Follows the address. `go` says whether it found the target, which may be in a page of files yet to arrive. */
+export function useFragment(go: (target: Target) => boolean): void {
+  const [pending, setPending] = useState(() => parseFragment(location.hash));
+  useEffect(() => {
+    const read = (): void => setPending(parseFragment(location.hash));
+    for (const name of EVENTS) addEventListener(name, read);
+    return () => {
+      for (const name of EVENTS) removeEventListener(name, read);
+    };
+  }, []);
+  useEffect(() => {
+    if (pending && go(pending)) setPending(null);
+  });
+}
