@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import type { Result } from '../../../shared/api/responses.ts';
+import { count, dollars, joinFacts } from '../../../shared/report/wording.ts';
+
+export function Spend({ result: { usage, model, costToFinishCents } }: { result: Result }): ReactNode {
+  const { costCents, capCents, calls } = usage;
+  const toFinish = costToFinishCents ?? 0;
+  const scale = Math.max(capCents, costCents + toFinish) || 1;
+  const percent = (cents: number): string => `${(100 * cents) / scale}%`;
+  return (
+    <section>
+      <h2>Spend</h2>
+      <p>
+        <strong>{dollars(costCents)}</strong>{' '}
+        {joinFacts(
+          `of a ${dollars(capCents)} cap`,
+          calls === 0 ? 'no model calls' : count(calls, 'call') + (model ? ` to ${model}` : ''),
+        )}
+      </p>
+      <div className="coverage-spend" aria-hidden="true">
+        <span className="coverage-spent" style={{ width: percent(costCents) }} />
+        {toFinish > 0 && (
+          <span className="coverage-fill" data-disposition="unreviewed" style={{ width: percent(toFinish) }} />
+        )}
+        {scale > capCents && <span className="coverage-cap" style={{ left: percent(capCents) }} />}
+      </div>
+      {costToFinishCents !== null && (
+        <p>
+          Reading the files that the cap left unread would cost about <strong>{dollars(toFinish)}</strong> more.
+        </p>
+      )}
+    </section>
+  );
+}
