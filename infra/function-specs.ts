@@ -30,6 +30,7 @@ const MEMORY = 'memory#*';
 const PAST = 'past#*';
 const LEASE = 'lease#*';
 const COMMAND = 'command#*';
+const INBOX = 'inbox#*';
 const SLOTS = 'slots';
 const EVERY_FOLDER: Folder[] = ['uploads', 'work', 'results'];
 
@@ -50,10 +51,10 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     // API Gateway waits no longer.
     timeoutSeconds: 30,
     table: {
-      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND, MEMORY],
-      put: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, MEMORY],
+      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND, MEMORY, INBOX],
+      put: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, MEMORY, INBOX],
       query: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, MEMORY],
-      delete: [REVIEW, LEDGER, CACHE, IDEMPOTENCY, MEMORY, PAST],
+      delete: [REVIEW, LEDGER, CACHE, IDEMPOTENCY, MEMORY, PAST, INBOX],
     },
     indexes: { recent: 'any', state: 'any', repo: 'any' },
     bucket: { read: ['uploads', 'results'], write: ['uploads'], delete: EVERY_FOLDER },
@@ -83,10 +84,10 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     // It may sweep up a deleted review of a thousand units.
     timeoutSeconds: 300,
     table: {
-      get: [REVIEW, SLOTS, SPEND, MEMORY],
-      put: [SLOTS, MEMORY],
+      get: [REVIEW, SLOTS, SPEND, MEMORY, INBOX],
+      put: [SLOTS, MEMORY, INBOX],
       query: [REVIEW, LEDGER, MEMORY],
-      delete: [REVIEW, LEDGER, CACHE, PAST],
+      delete: [REVIEW, LEDGER, CACHE, PAST, INBOX],
     },
     indexes: { recent: ['cached-by#*'] },
     bucket: { read: ['results'], delete: EVERY_FOLDER },

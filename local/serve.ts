@@ -4,8 +4,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { problemResponse } from '../functions/api/problems.ts';
 import { readToken } from '../shared/api/server-settings.ts';
 import { messageOf, WinnowError } from '../shared/errors.ts';
+import { requestGuard } from './request-guard.ts';
 import { openRuntime } from './runtime.ts';
 
 export interface ServeOptions {
@@ -16,6 +18,7 @@ export interface ServeOptions {
 
 export interface RunningServer {
   url: string;
+  adminKey: string;
   /** The admin key, if WINNOW_TOKEN gave none. */
   madeKey: string | null;
   hasModel: boolean;
@@ -36,12 +39,15 @@ const TIMEOUTS = {
 export async function startServer({ env, port, host }: ServeOptions): Promise<RunningServer> {
   const givenKey = readToken(env);
   const serverKey = givenKey ?? randomBytes(32).toString('hex');
+  const refusalOf = requestGuard(env, host);
   const defaults = Object.entries(SERVER_DEFAULTS).filter(([name]) => !env[name]?.trim());
   const runtime = openRuntime({ env: { ...env, ...Object.fromEntries(defaults) }, serverKey });
+  const respond = (request: Request): Response | Promise<Response> => {
+    const refusal = refusalOf(request.headers);
+    return refusal ? problemResponse(refusal, console.error) : runtime.fetch(realRequest(request));
+  };
   // The model's SDK and the git client share this process, and expect the real Request and Response.
-  const listener = getRequestListener((request) => runtime.fetch(realRequest(request)), {
-    overrideGlobalObjects: false,
-  });
+  const listener = getRequestListener(respond, { overrideGlobalObjects: false });
   const server = createServer(TIMEOUTS, listener);
   try {
     await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1')), 'listening');
@@ -52,6 +58,7 @@ export async function startServer({ env, port, host }: ServeOptions): Promise<Ru
   const { address, family, port: boundPort } = server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${boundPort}`,
+    adminKey: serverKey,
     madeKey: givenKey ? null : serverKey,
     hasModel: runtime.hasModel,
     async stop() {

@@ -7,13 +7,17 @@ import type { ApiServices } from '../services.ts';
 import { type App, authenticate } from './access.ts';
 import { addContentRoutes } from './content-routes.ts';
 import { addDecisionRoutes } from './decision-routes.ts';
+import { addDiffRoutes } from './diff-routes.ts';
 import { addKeyRoutes } from './key-routes.ts';
 import { addMemoryRoutes } from './memory-routes.ts';
+import { PatchReader } from './patch-reader.ts';
 import { problemResponse } from './problems.ts';
 import { addReadRoutes } from './read-routes.ts';
 import { json } from './route-parts.ts';
+import { safetyHeaders } from './safety-headers.ts';
 import { addSubmitRoutes } from './submit-routes.ts';
 import { addUsageRoutes } from './usage-routes.ts';
+import { webFile } from './web-files.ts';
 import { addWebhookRoutes } from './webhook-routes.ts';
 
 const { version } = packageJson;
@@ -26,11 +30,14 @@ export function createApp(services: ApiServices): App {
     },
   });
   app.onError((error) => problemResponse(error, services.logFault));
-  app.notFound((c) =>
-    problemResponse(
-      new WinnowError('not_found', `There is no route ${c.req.method} ${c.req.path}.`),
-      services.logFault,
-    ),
+  app.use(safetyHeaders);
+  app.notFound(
+    async (c) =>
+      (await webFile(c.req)) ??
+      problemResponse(
+        new WinnowError('not_found', `There is no route ${c.req.method} ${c.req.path}.`),
+        services.logFault,
+      ),
   );
 
   app.openapi(
@@ -50,7 +57,9 @@ export function createApp(services: ApiServices): App {
   app.use('/v1/*', authenticate(services), limitBody(services.maxBodyBytes));
   addSubmitRoutes(app, services);
   addReadRoutes(app, services);
-  addContentRoutes(app, services);
+  const patches = new PatchReader(services.blobs);
+  addContentRoutes(app, services, patches);
+  addDiffRoutes(app, services, patches);
   addDecisionRoutes(app, services);
   addMemoryRoutes(app, services);
   addKeyRoutes(app, services);

@@ -1,21 +1,19 @@
 // The long parts of an iteration, a page at a time.
 import * as z from 'zod';
 import { DiffPage, FilePage, IssueList } from '../../shared/api/responses.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { WinnowError } from '../../shared/errors.ts';
-import { maskHunks } from '../../shared/secrets/mask-hunks.ts';
-import { maskingOrigins } from '../../shared/secrets/origins.ts';
 import { SOURCE_RETENTION_DAYS, sourceKeys } from '../../shared/store/blob-keys.ts';
 import type { ApiServices } from '../services.ts';
 import { type App, visibleReview } from './access.ts';
 import { Cursor, pageOf } from './paging.ts';
+import { maskedPage, type PatchReader } from './patch-reader.ts';
 import { ById, json, PROBLEM } from './route-parts.ts';
 import { committedDetails, namedIteration } from './views.ts';
 
 const PageQuery = z.object({ iteration: z.coerce.number().int().positive().optional(), cursor: Cursor.optional() });
 const DiffQuery = z.object({ ...PageQuery.shape, path: z.string().optional().describe('Only this file') });
 
-export function addContentRoutes(app: App, services: ApiServices): void {
+export function addContentRoutes(app: App, services: ApiServices, patches: PatchReader): void {
   app.openapi(
     {
       method: 'get',
@@ -66,20 +64,13 @@ export function addContentRoutes(app: App, services: ApiServices): void {
       const query = c.req.valid('query');
       const review = await visibleReview(services, c.var.key, c.req.valid('param').id);
       const iteration = await namedIteration(services, review, query.iteration ?? review.current.number);
-      const patch = await services.blobs.get(sourceKeys(review, iteration).patch);
+      const patch = await patches.read(sourceKeys(review, iteration).patch);
       if (!patch)
         throw new WinnowError(
           'not_found',
           `The diff has not been fetched yet, or its ${SOURCE_RETENTION_DAYS} days are over.`,
         );
-      const all = await parsePatch(patch);
-      const origins = maskingOrigins(all);
-      const files = all.filter(({ path }) => query.path === undefined || path === query.path);
-      const { items, cursor } = pageOf(files, query.cursor, (file) => {
-        const { path, oldPath, status, content } = file;
-        return { path, oldPath, status, content, hunks: maskHunks(file, origins.get(path)).hunks };
-      });
-      return c.json({ files: items, cursor }, 200);
+      return c.json(maskedPage(patch, query), 200);
     },
   );
 }

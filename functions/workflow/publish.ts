@@ -1,6 +1,7 @@
 import { freeSlot } from '../../shared/deployment/slots.ts';
 import { learn } from '../../shared/memory/learn.ts';
-import { isRunning } from '../../shared/review/record.ts';
+import { isRunning, type ReviewRecord } from '../../shared/review/record.ts';
+import { InboxStore } from '../../shared/store/inbox-store.ts';
 import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
 import { MemoryStore } from '../../shared/store/memory-store.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
@@ -25,6 +26,7 @@ export async function publish(
   const blobs = new IterationBlobs(services.blobs, review, iteration);
   // What is left expires anyway, so a fault here must not cost the caller its notice.
   if (!isRunning(review, iteration)) await blobs.removeWork().catch(services.logFault);
+  await tellRequester(services, review).catch(services.logFault);
 
   const report = await noticeOf(reviews, review, execution);
   if (report) {
@@ -34,4 +36,10 @@ export async function publish(
     await services.announce(report.notice, capUsed);
   }
   return { hasCallback: report?.callback !== undefined, isLinked: review.current.link !== undefined };
+}
+
+async function tellRequester(services: WorkflowServices, review: ReviewRecord): Promise<void> {
+  await new InboxStore(services.table).addNotice(review);
+  // The review may have been deleted since it was read.
+  await new ReviewStore(services).sweep(review.id);
 }

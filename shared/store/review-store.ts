@@ -13,6 +13,7 @@ import {
 } from '../review/record.ts';
 import { isActive, REVIEW_STATES } from '../review/transitions.ts';
 import { keysOf, repoKey, reviewFolder, sourceKeys } from './blob-keys.ts';
+import { noticeKey } from './inbox-store.ts';
 import { pastIssuesKey } from './past-issues.ts';
 import type { RowWrite, Storage } from './ports.ts';
 import { queryAll } from './query-all.ts';
@@ -181,6 +182,7 @@ export class ReviewStore {
     if (slot === undefined || isLive(slot)) return;
     for (const key of [...slot.folders, ...slot.uploads]) await blobs.delete(key);
     await removeCachedBy(table, id);
+    await table.delete([noticeKey(id)]);
     if (slot.repoKey) await table.delete([pastIssuesKey(slot.repoKey, id)]);
     for (const pk of [`review#${id}`, `ledger#${id}`]) {
       await table.delete(await queryAll(table, { pk, prefix: 'iteration#' }));

@@ -58,6 +58,7 @@ test('each role is refused exactly the routes above it', async () => {
     'POST reviews',
     'POST uploads',
     'POST quotes',
+    'POST diffs',
     'POST reviews/{id}/resubmit',
     'POST reviews/{id}/cancel',
   ];

@@ -73,6 +73,14 @@ export function apiSuite(cloud) {
     expect([model.calls.length, await machine.settled()]).toEqual([calls, []]);
   });
 
+  test('a sent diff reaches its inbox', async () => {
+    const { client } = cloud;
+    const { repo, source } = requestAdding({ 'a.ts': 'fine' });
+    const diff = await client.sendDiff({ repo, source, to: 'release' });
+    expect((await client.inbox({ to: 'release' })).items).toMatchObject([{ kind: 'diff', diff }]);
+    expect((await client.sentDiffFiles(diff.id)).files[0].hunks[0].lines).toEqual(['+fine']);
+  });
+
   async function leftOf({ id, repo }) {
     const { rows, blobs } = await cloud.stored();
     const partitions = rows.filter(({ pk }) => pk.S.endsWith(id) || pk.S.startsWith(`cache#${repoKey(repo)}`));

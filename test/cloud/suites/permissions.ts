@@ -53,6 +53,7 @@ export function permissionSuite(cloud) {
     ['read the admin key', () => secret('AdminKeySecretArn'), ['api']],
     ['write an API key', () => rows('dynamodb:PutItem', 'key#a'), ['api']],
     ['write to the cache', () => rows('dynamodb:PutItem', 'cache#a'), ['reviewUnit', 'synthesize']],
+    ['write to an inbox', () => rows('dynamodb:PutItem', 'inbox#a'), ['api', 'publish']],
     ['delete a ledger', () => rows('dynamodb:BatchWriteItem', 'ledger#a'), ['api', 'publish']],
     ['delete spending along with it', () => rows('dynamodb:BatchWriteItem', 'ledger#a', 'spend#a'), []],
     ['scan the table', () => rows('dynamodb:Scan'), []],
