@@ -15,6 +15,8 @@ export const FINDINGS_FORMATS = ['sarif', 'codequality'] as const;
 export const FORMATS = ['text', 'json', 'markdown', ...FINDINGS_FORMATS] as const;
 export type Format = (typeof FORMATS)[number];
 
+export const DEFAULT_PORT = 7420;
+
 const MODES = ['auto', 'staged', 'unstaged', 'uncommitted', 'branch'] as const;
 
 export interface GlobalFlags {
@@ -57,6 +59,7 @@ export interface RequestFlags extends ReviewFlags {
   pr?: number;
   type?: ReviewType;
   dryRun?: boolean;
+  open?: boolean;
   post?: boolean;
 }
 
@@ -75,6 +78,7 @@ export function addRequestFlags(command: Command): Command {
     .addOption(new Option('--type <type>', 'what to look for; full unless given').choices(REVIEW_TYPES));
   const post = new Option('--post', 'in a CI job: review the pull request, and post comments and a check');
   return addReviewFlags(command)
+    .addOption(openOption().conflicts(['dryRun', 'post']))
     .addOption(new Option('--dry-run', 'print the plan and a quote, and call no model').conflicts('wait'))
     .addOption(post.conflicts(['mode', 'branch', 'base', 'commit', 'patch', 'dryRun', 'wait']));
 }
@@ -111,6 +115,10 @@ function addReviewFlags(command: Command): Command {
 
 export function failOnOption(): Option {
   return new Option('--fail-on <what>', 'which verdicts exit nonzero').choices(FAIL_ON).default('incomplete');
+}
+
+export function openOption(): Option {
+  return new Option('--open', 'show the result in the browser');
 }
 
 export function nameOption(): Option {

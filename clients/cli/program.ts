@@ -9,6 +9,7 @@ import {
   FORMATS,
   failOnOption,
   nameOption,
+  openOption,
   text,
   wholeNumber,
 } from './flags.ts';
@@ -37,6 +38,7 @@ export function buildProgram(finish: Finish): Command {
   program
     .command('demo')
     .description('make a small repository with a flawed change, and review it')
+    .addOption(openOption())
     .action(async (_, command) => finish(await (await import('./demo/demo.ts')).demo(command.optsWithGlobals())));
   program
     .command('hook')

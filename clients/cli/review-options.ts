@@ -15,7 +15,7 @@ export async function reviewOptions(flags: ReviewFlags): Promise<ResubmitRequest
   return checkFlags(ResubmitRequest, { ...options, requestedBy: flags.sessionId });
 }
 
-const FLAG_NAMES: Record<string, string> = { requestedBy: 'as', by: 'as' };
+const FLAG_NAMES: Record<string, string> = { requestedBy: 'as', by: 'as', sender: 'as' };
 
 /** Applies one of the API's schemas, and blames the flag rather than the field. */
 export function checkFlags<T>(schema: z.ZodType<T>, values: { [Field in keyof T]?: unknown }): T {

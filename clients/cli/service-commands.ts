@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import type { Finish } from './exit-status.ts';
-import { portNumber, text } from './flags.ts';
-
-const DEFAULT_PORT = 7420;
+import { DEFAULT_PORT, nameOption, portNumber, text } from './flags.ts';
 
 /** Declares the commands that run and look after a service. Their code is imported on use. */
 export function addServiceCommands(program: Command, finish: Finish): void {
@@ -10,10 +8,22 @@ export function addServiceCommands(program: Command, finish: Finish): void {
 
   program
     .command('serve')
-    .description('run the HTTP API on this machine')
+    .description('run the HTTP API and the web app on this machine')
     .option('--port <n>', 'the port; 0 picks a free one', portNumber, DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on', text, '127.0.0.1')
     .action(async (_, command) => finish(await (await import('./commands/serve.ts')).serve(command.optsWithGlobals())));
+
+  program
+    .command('send-diff')
+    .description("send a diff to someone's inbox in the web app, and print its link")
+    .option('--to <name>', 'the recipient (default: User)', text)
+    .option('--base <ref>', 'prefer the commits since this to uncommitted work (default: detected)', text)
+    .option('--repo <dir>', 'the repository (default: the current folder)', text)
+    .option('--subject <text>', "the subject (default: the last commit's, or the files changed)", text)
+    .addOption(nameOption())
+    .action(async (_, command) =>
+      finish(await (await import('./commands/send-diff.ts')).sendDiff(command.optsWithGlobals())),
+    );
 
   const keys = program.command('keys').description("manage a server's keys");
   keys

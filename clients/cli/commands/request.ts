@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { SubmitRequest } from '../../../shared/api/requests.ts';
+import type { Review } from '../../../shared/api/responses.ts';
 import { collectChange } from '../../checkout/collect-change.ts';
 import { identifyRepository } from '../../checkout/identify-repository.ts';
 import { type LocalChange, PATCHES_WITHOUT_A_REPOSITORY, patchChange, reportEmpty, uploadChange } from '../change.ts';
@@ -21,17 +22,20 @@ export async function request(flags: RequestFlags): Promise<number> {
   const { pr, type } = flags;
   const key = checkFlags(ReviewKey, { repo: change.repo, branch: change.branch ?? undefined, pr, type });
 
-  return withClient(
+  const { review, status } = await withClient<{ review?: Review; status: number }>(
     async (client) => {
       const body = { ...options, ...key, ...(await uploadChange(client, change)) };
       if (!flags.dryRun) {
-        return (await runReview(client, { label: change.label, send: () => client.submit(body) }, flags)).status;
+        return runReview(client, { label: change.label, send: () => client.submit(body) }, flags);
       }
       printResult(reporterFor(flags.format).quote(await client.quote(body)));
-      return EXIT.ok;
+      return { status: EXIT.ok };
     },
     { detach: !flags.wait },
   );
+  if (flags.open && review && status !== EXIT.failed)
+    await (await import('../browser/open-review.ts')).openReview(review.id);
+  return status;
 }
 
 async function findChange({ repo, patch, mode, base, branch, commit, remoteUrl }: RequestFlags): Promise<LocalChange> {

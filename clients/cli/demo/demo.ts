@@ -13,12 +13,12 @@ import { screenOptions } from '../terminal.ts';
 import { createSampleRepository } from './sample-repository.ts';
 
 /** Reviews a sample change as any other is reviewed. The repository is kept, for the user to fix and resubmit. */
-export async function demo({ format }: GlobalFlags): Promise<number> {
+export async function demo({ format, open }: GlobalFlags & { open?: boolean }): Promise<number> {
   const dir = createSampleRepository();
   printRemark(`Made a small shop with a flawed change and a codemod in ${dir}`);
   const change = await collectChange({ dir, mode: 'uncommitted' });
 
-  return withClient(async (client) => {
+  const { review, status } = await withClient(async (client) => {
     const body = {
       ...(await uploadChange(client, change)),
       repo: change.repo,
@@ -31,8 +31,10 @@ export async function demo({ format }: GlobalFlags): Promise<number> {
       const screen = new Screen(screenOptions(process.stderr));
       process.stderr.write(`\n${renderSteps(screen, 'Try', thingsToTry(review, dir, client.isRemote))}\n`);
     }
-    return status;
+    return { review, status };
   });
+  if (open && status === EXIT.ok) await (await import('../browser/open-review.ts')).openReview(review.id);
+  return status;
 }
 
 function thingsToTry({ id, result }: Review, dir: string, isRemote: boolean): Step[] {
