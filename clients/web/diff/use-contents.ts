@@ -1,4 +1,5 @@
 import { useCallback, useRef, useState } from 'react';
+import { WinnowError } from '../../../shared/errors.ts';
 import type { Content, LoadFile } from './types.ts';
 
 const AT_ONCE = 6;
@@ -15,10 +16,8 @@ export async function contentOf(loadFile: LoadFile, path: string): Promise<Conte
     const diff = await loadFile(path);
     return diff ? { state: 'loaded', diff } : { state: 'expired' };
   } catch (error) {
-    if (!(error instanceof Error)) return { state: 'failed', message: '' };
-    return 'status' in error && error.status === 410
-      ? { state: 'expired' }
-      : { state: 'failed', message: error.message };
+    if (error instanceof WinnowError && error.code === 'not_found') return { state: 'expired' };
+    return { state: 'failed', message: error instanceof Error ? error.message : '' };
   }
 }
 
