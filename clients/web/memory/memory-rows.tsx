@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { DismissalEntry, PrincipleEntry, RuleEntry } from '../../../shared/api/memory.ts';
+import { joinFacts } from '../../../shared/report/wording.ts';
+import { reviewHref } from '../addresses.ts';
+import { Age, SeverityBadge } from '../ui/labels.tsx';
+import { Accept, Forget } from './memory-actions.tsx';
+
+interface Props<Entry> {
+  repo: string;
+  entry: Entry;
+}
+
+const ORIGINS: Record<PrincipleEntry['origin'], string> = {
+  added: 'added',
+  proposed: 'proposed',
+  settings: 'from .winnow.yml, first seen',
+};
+
+export function PrincipleRow({ repo, entry }: Props<PrincipleEntry>): ReactNode {
+  const { text, domain, conviction, origin, createdAt } = entry;
+  return (
+    <li>
+      <div className="grow">
+        <p>{text}</p>
+        <p className="muted fine">
+          {joinFacts(domain, `conviction ${conviction.toFixed(2)}`, ORIGINS[origin])} <Age time={createdAt} />
+        </p>
+      </div>
+      {origin === 'proposed' && <Accept repo={repo} entry={entry} />}
+      <Forget repo={repo} entry={entry} name={text} />
+    </li>
+  );
+}
+
+export function RuleRow({ repo, entry }: Props<RuleEntry>): ReactNode {
+  return (
+    <li>
+      <div className="grow">
+        <p>
+          {entry.message} <SeverityBadge severity={entry.severity} />
+        </p>
+        <p className="muted fine">
+          <code className="chip">{entry.pattern}</code> in <code>{entry.glob}</code>
+        </p>
+      </div>
+      <Forget repo={repo} entry={entry} name={entry.message} />
+    </li>
+  );
+}
+
+export function DismissalRow({ repo, entry }: Props<DismissalEntry>): ReactNode {
+  const { title, severity, path, reason, by, reviewId, createdAt } = entry;
+  return (
+    <li>
+      <div className="grow">
+        <p>
+          {title} <SeverityBadge severity={severity} />
+        </p>
+        <p className="muted fine">
+          <code>{path}</code> · dismissed by {by ?? 'a person'} in <Link href={reviewHref(reviewId)}>a review</Link>{' '}
+          <Age time={createdAt} />
+          {reason && `: ${reason}`}
+        </p>
+      </div>
+      <Forget repo={repo} entry={entry} name={title} />
+    </li>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Review } from '../../../shared/api/responses.ts';
+import type { Issue } from '../../../shared/review/issue.ts';
+import { useHasRole, useSession } from '../session/session.ts';
+import { Action } from '../ui/action-dialog.tsx';
+import { ReasonField, textOf } from '../ui/field.tsx';
+import { useReviewChange } from './use-review.ts';
+
+export function IssueAction({ review, issue }: { review: Review; issue: Issue }): ReactNode {
+  const { client } = useSession();
+  const show = useReviewChange(review.id);
+  if (!useHasRole('maintain') || issue.status === 'fixed') return null;
+
+  if (issue.status === 'dismissed') {
+    const reopen = (): Promise<void> => show(client.changeIssue(review.id, issue.id, { status: 'open' }));
+    return (
+      <Action label="Undo" className="small" title="Undo the dismissal" confirm="Reopen issue" run={reopen}>
+        <p>
+          <strong>{issue.title}</strong>
+        </p>
+        <p>If an approval rests on this dismissal, a new iteration starts.</p>
+      </Action>
+    );
+  }
+  const dismiss = (form: FormData): Promise<void> =>
+    show(client.changeIssue(review.id, issue.id, { status: 'dismissed', reason: textOf(form, 'reason') || undefined }));
+  return (
+    <Action label="Dismiss" className="small" title="Dismiss this issue" confirm="Dismiss issue" run={dismiss}>
+      <p>
+        <strong>{issue.title}</strong>
+      </p>
+      <p>
+        This holds for the same code in every review of the repository. Dismissing the last blocker of a complete review
+        approves it.
+      </p>
+      <ReasonField hint="Later reviews read it when they find something similar." />
+    </Action>
+  );
+}

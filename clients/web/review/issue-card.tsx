@@ -1,0 +1,81 @@
+import './issue-card.css';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Review } from '../../../shared/api/responses.ts';
+import { joinFacts, locationOf } from '../../../shared/report/wording.ts';
+import type { Issue } from '../../../shared/review/issue.ts';
+import { fileHref, issueHref } from '../addresses.ts';
+import { visibleText } from '../diff/visible-text.tsx';
+import { Age, Badge, SeverityBadge } from '../ui/labels.tsx';
+import { Markdown } from '../ui/markdown.tsx';
+import { CodeFrame, SuggestedFix } from './code-frame.tsx';
+import { IssueAction } from './issue-action.tsx';
+
+interface Props {
+  review: Review;
+  issue: Issue;
+  /** In the diff, the code is already above it. */
+  isInDiff?: boolean;
+}
+
+export function IssueCard({ review, issue, isInDiff }: Props): ReactNode {
+  const { id, severity, title, status, category, source, symbol, since, dismissal } = issue;
+  const href = status === 'fixed' ? fileHref(review.id, issue.path) : issueHref(review.id, id);
+  const facts = joinFacts(
+    symbol && `in ${symbol}`,
+    category,
+    source === 'check' && 'found by a check',
+    since < review.iteration && `since iteration ${since}`,
+  );
+  const place = <code>{visibleText(locationOf(issue))}</code>;
+  return (
+    <article className="box issue-card" aria-label={title}>
+      <div className="box-head issue-head">
+        <div className="grow">
+          <div className="issue-title">
+            <SeverityBadge severity={severity} />
+            {status !== 'open' && <Badge tone={status === 'fixed' ? 'success' : 'neutral'}>{status}</Badge>}
+            <h3>{title}</h3>
+          </div>
+          <p className="muted fine">
+            {/* Within the diff only the fragment changes, so the page must not go back to its top. */}
+            {isInDiff ? <a href={href}>{place}</a> : <Link href={href}>{place}</Link>} · {facts}
+          </p>
+          {dismissal && (
+            <p className="fine">
+              Dismissed by {dismissal.by ?? 'a person'} <Age time={dismissal.at} />
+              {dismissal.reason && `: ${dismissal.reason}`}
+            </p>
+          )}
+        </div>
+        <IssueAction review={review} issue={issue} />
+      </div>
+      {status === 'open' ? (
+        <Explanation issue={issue} showsCode={!isInDiff} />
+      ) : (
+        <details>
+          <summary className="muted fine">Details</summary>
+          <Explanation issue={issue} showsCode={!isInDiff} />
+        </details>
+      )}
+    </article>
+  );
+}
+
+function Explanation({ issue, showsCode }: { issue: Issue; showsCode: boolean }): ReactNode {
+  const { excerpt, body, cites, fix } = issue;
+  return (
+    <>
+      {showsCode && excerpt.length > 0 && <CodeFrame lines={excerpt} />}
+      <div className="issue-body stack tight">
+        <Markdown text={body} />
+        {cites && (
+          <p className="muted">
+            Breaks “{cites.text}” ({cites.source})
+          </p>
+        )}
+        {fix && <SuggestedFix fix={fix} excerpt={excerpt} />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { Result, Review } from '../../../shared/api/responses.ts';
+import { closedIssues, openIssues } from '../../../shared/report/verdict.ts';
+import { Counter } from '../ui/labels.tsx';
+import { Markdown } from '../ui/markdown.tsx';
+import { IssueList } from './issue-list.tsx';
+import { Remarks } from './remarks.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { titleOf } from './title.ts';
+import { VerdictBox } from './verdict-box.tsx';
+
+export function Overview({ review }: { review: Review }): ReactNode {
+  const description = review.description?.trim();
+  return (
+    <div className="overview">
+      <div className="stack">
+        <VerdictBox review={review} />
+        {description && description !== titleOf(review) && (
+          <details className="box padded">
+            <summary>The author's description</summary>
+            <Markdown text={description} />
+          </details>
+        )}
+        {review.result && <Findings review={review} result={review.result} />}
+      </div>
+      <Sidebar review={review} />
+    </div>
+  );
+}
+
+function Findings({ review, result }: { review: Review; result: Result }): ReactNode {
+  const groups = [
+    { title: 'Open issues', issues: openIssues(result.issues) },
+    { title: 'Fixed and dismissed', issues: closedIssues(result.issues) },
+  ];
+  return (
+    <>
+      {groups
+        .filter(({ issues }) => issues.length > 0)
+        .map(({ title, issues }) => (
+          <section key={title} className="stack" aria-label={title}>
+            <h2>
+              {title} <Counter amount={issues.length} />
+            </h2>
+            <IssueList review={review} issues={issues} />
+          </section>
+        ))}
+      <Remarks review={review} result={result} />
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+// What a result holds besides its issues.
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Result, Review } from '../../../shared/api/responses.ts';
+import type { Unconfirmed } from '../../../shared/review/result.ts';
+import { fileHref, withSearch } from '../addresses.ts';
+import { SeverityBadge } from '../ui/labels.tsx';
+import { ListSection } from '../ui/section.tsx';
+
+export function Remarks({ review, result }: { review: Review; result: Result }): ReactNode {
+  const memory = <Link href={withSearch('/memory', { repo: review.repo })}>Open memory</Link>;
+  const row = ({ severity, title, path, line, reason }: Unconfirmed): ReactNode => (
+    <li key={`${path}:${line}:${title}`}>
+      <SeverityBadge severity={severity} />
+      <div className="grow">
+        <strong>{title}</strong>
+        <p className="muted">
+          <Link href={fileHref(review.id, path)}>
+            <code>
+              {path}:{line}
+            </code>
+          </Link>{' '}
+          · {reason}
+        </p>
+      </div>
+    </li>
+  );
+  return (
+    <>
+      <ListSection title="Unconfirmed" hint="Neither confirmed nor ruled out. A blocking one prevents approval.">
+        {result.unconfirmed.map(row)}
+      </ListSection>
+      <ListSection title="Suppressed" hint="Held back because one like it was dismissed." action={memory}>
+        {result.suppressed.map(row)}
+      </ListSection>
+      <ListSection title="Proposed patterns" hint="Reviews use them only once they are accepted." action={memory}>
+        {result.newPatterns.map(({ id, text }) => (
+          <li key={id}>
+            <p className="grow">{text}</p>
+          </li>
+        ))}
+      </ListSection>
+      <ListSection title="Notes">
+        {result.notes.map((note) => (
+          <li key={note}>
+            <p className="grow">{note}</p>
+          </li>
+        ))}
+      </ListSection>
+    </>
+  );
+}

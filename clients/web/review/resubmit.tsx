@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { Result, Review } from '../../../shared/api/responses.ts';
+import { dollars } from '../../../shared/report/wording.ts';
+import { useSession } from '../session/session.ts';
+import { Action } from '../ui/action-dialog.tsx';
+import { Field, textOf } from '../ui/field.tsx';
+import { useReviewChange } from './use-review.ts';
+
+export function Resubmit({ review: { id, result } }: { review: Review }): ReactNode {
+  const { client } = useSession();
+  const show = useReviewChange(id);
+  const resubmit = (form: FormData): Promise<void> =>
+    show(client.resubmit(id, { maxCost: Number(textOf(form, 'maxCost')) || undefined }));
+  const rest = result?.costToFinishCents;
+  const hint = [
+    result && `The last cap was ${dollars(result.usage.capCents)}.`,
+    rest && `The unread files would cost about ${dollars(rest)}.`,
+    'Leave it empty to keep the cap.',
+  ];
+  return (
+    <Action
+      label={rest ? 'Resubmit with more budget' : 'Resubmit'}
+      title="Run another iteration"
+      confirm="Start iteration"
+      run={resubmit}
+    >
+      <p>
+        Files that were read and have not changed cost nothing. To send a fix from a checkout, run{' '}
+        <code>winnow review resubmit {id}</code> there.
+      </p>
+      <Field label="Cap in US dollars" hint={hint.filter(Boolean).join(' ')}>
+        <input
+          name="maxCost"
+          type="number"
+          min="0.01"
+          max="10000"
+          step="any"
+          defaultValue={result ? capToFinish(result) : ''}
+        />
+      </Field>
+    </Action>
+  );
+}
+
+/** Reservations need room above the likely cost, and so does checking what the model suspects. */
+function capToFinish({ costToFinishCents: rest, usage }: Result): string {
+  return rest ? (Math.ceil(Math.max(usage.capCents * 2, rest * 1.5 + 20)) / 100).toFixed(2) : '';
+}

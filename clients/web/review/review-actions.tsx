@@ -1,0 +1,95 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { useLocation } from 'wouter';
+import type { Review } from '../../../shared/api/responses.ts';
+import { tally } from '../../../shared/report/verdict.ts';
+import { TRANSITIONS } from '../../../shared/review/transitions.ts';
+import { useHasRole, useSession } from '../session/session.ts';
+import { Action } from '../ui/action-dialog.tsx';
+import { ReasonField, textOf } from '../ui/field.tsx';
+import { Resubmit } from './resubmit.tsx';
+import { useReviewChange } from './use-review.ts';
+
+/** What both the review's state and the key's role allow. */
+export function ReviewActions({ review }: { review: Review }): ReactNode {
+  const [maySubmit, mayMaintain] = [useHasRole('submit'), useHasRole('maintain')];
+  const moves = TRANSITIONS[review.state];
+  return (
+    <div className="row">
+      {mayMaintain && moves.approve && <Decide review={review} action="approve" />}
+      {mayMaintain && moves.reject && <Decide review={review} action="reject" />}
+      {maySubmit && !review.progress && <Resubmit review={review} />}
+      {maySubmit && moves.cancel && <Cancel review={review} />}
+      {mayMaintain && <Delete review={review} />}
+    </div>
+  );
+}
+
+function Decide({ review, action }: { review: Review; action: 'approve' | 'reject' }): ReactNode {
+  const { client } = useSession();
+  const show = useReviewChange(review.id);
+  const verb = action === 'approve' ? 'Approve' : 'Reject';
+  const decide = (form: FormData): Promise<void> =>
+    show(client[action](review.id, { reason: textOf(form, 'reason'), iteration: Number(form.get('iteration')) }));
+  return (
+    <Action
+      label={verb}
+      className={action === 'approve' ? 'primary' : ''}
+      title={`${verb} this change`}
+      confirm={`${verb} change`}
+      isDangerous={action === 'reject'}
+      run={decide}
+    >
+      <SeenIteration review={review} />
+      <ReasonField required />
+    </Action>
+  );
+}
+
+/** Fixed when the dialog opens, so that a decision never lands on an iteration that arrived behind it. */
+function SeenIteration({ review }: { review: Review }): ReactNode {
+  const [seen] = useState(review);
+  return (
+    <p>
+      Iteration {seen.iteration} has {tally(seen)}. Your decision overrules the reviewer's.
+      <input type="hidden" name="iteration" value={seen.iteration} />
+    </p>
+  );
+}
+
+function Cancel({ review }: { review: Review }): ReactNode {
+  const { client } = useSession();
+  const show = useReviewChange(review.id);
+  const cancel = (form: FormData): Promise<void> =>
+    show(client.cancel(review.id, { reason: textOf(form, 'reason') || undefined }));
+  return (
+    <Action label="Cancel" title="Cancel this review" confirm="Cancel review" isDangerous run={cancel}>
+      <p>No more is spent on it. It can be resubmitted later.</p>
+      <ReasonField />
+    </Action>
+  );
+}
+
+function Delete({ review }: { review: Review }): ReactNode {
+  const { client } = useSession();
+  const cache = useQueryClient();
+  const [, navigate] = useLocation();
+  const remove = async (): Promise<void> => {
+    await client.delete(review.id);
+    cache.removeQueries({ queryKey: ['reviews'] });
+    navigate('/', { replace: true });
+    cache.removeQueries({ queryKey: ['review', review.id] });
+  };
+  return (
+    <Action
+      label="Delete"
+      className="danger"
+      title="Delete this review"
+      confirm="Delete review"
+      isDangerous
+      run={remove}
+    >
+      <p>Its iterations, issues and stored code are removed. This cannot be undone.</p>
+    </Action>
+  );
+}

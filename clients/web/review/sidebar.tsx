@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Result, Review } from '../../../shared/api/responses.ts';
+import { count, describeBill, grouped } from '../../../shared/report/wording.ts';
+import { reviewHref } from '../addresses.ts';
+import { Meter } from '../ui/labels.tsx';
+import { Timeline } from './timeline.tsx';
+
+export function Sidebar({ review }: { review: Review }): ReactNode {
+  const { id, baseCommit, headCommit, priority, result } = review;
+  const facts = Object.entries({
+    Review: id,
+    Base: baseCommit?.slice(0, 12),
+    Head: headCommit?.slice(0, 12),
+    Priority: priority,
+  });
+  return (
+    <aside className="review-sidebar" aria-label="About this review">
+      <section className="stack tight">
+        <h2>Iterations</h2>
+        <Timeline review={review} />
+      </section>
+      {result && <Figures id={id} result={result} />}
+      <dl className="fine">
+        {facts
+          .filter(([, value]) => value)
+          .map(([name, value]) => (
+            <div key={name} className="row spread">
+              <dt className="muted">{name}</dt>
+              <dd>
+                <code>{value}</code>
+              </dd>
+            </div>
+          ))}
+      </dl>
+    </aside>
+  );
+}
+
+function Figures({ id, result }: { id: string; result: Result }): ReactNode {
+  const { files, filesReviewed, linesChanged, usage, model } = result;
+  const unread = files.filter(({ disposition }) => disposition === 'unreviewed').length;
+  return (
+    <>
+      <section className="stack tight">
+        <h2>Coverage</h2>
+        <Meter share={filesReviewed / Math.max(files.length, 1)} tone={unread > 0 ? 'warning' : 'success'} />
+        <p className="fine">
+          <Link href={reviewHref(id, 'coverage')}>
+            {grouped(filesReviewed)} of {count(files.length, 'file')} reviewed
+          </Link>
+          {unread > 0 && `, ${grouped(unread)} left unread`} · {count(linesChanged, 'line')}
+        </p>
+      </section>
+      <section className="stack tight">
+        <h2>Cost</h2>
+        <Meter share={usage.capCents > 0 ? usage.costCents / usage.capCents : 0} />
+        <p className="fine">{describeBill(usage, model).join(' · ')}</p>
+      </section>
+    </>
+  );
+}

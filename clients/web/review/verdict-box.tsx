@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { Review } from '../../../shared/api/responses.ts';
+import { describeDecision, tally, VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
+import { dollars } from '../../../shared/report/wording.ts';
+import { useSession } from '../session/session.ts';
+import { VERDICT_LOOKS, VerdictIcon } from '../ui/labels.tsx';
+import { Markdown } from '../ui/markdown.tsx';
+import { ProgressBar } from './progress-bar.tsx';
+
+export function VerdictBox({ review }: { review: Review }): ReactNode {
+  const { hasModel } = useSession().caller;
+  const { result, progress, error, publication } = review;
+  const verdict = verdictOf(review);
+  const decision = describeDecision(review);
+  return (
+    <section className={`box verdict-box tone-${VERDICT_LOOKS[verdict].tone}`} aria-label="Verdict">
+      <div className="box-head row">
+        <VerdictIcon verdict={verdict} />
+        <h2>{VERDICT_LABELS[verdict]}</h2>
+        <span>{tally(review)}</span>
+      </div>
+      <div className="padded stack tight">
+        {progress && <ProgressBar progress={progress} />}
+        {decision && (
+          <p>
+            <strong>{decision}</strong>
+          </p>
+        )}
+        {error && <p>{error.message}</p>}
+        {result && <Markdown text={result.summary} />}
+        {result?.costToFinishCents ? (
+          <p className="muted">
+            A cap left files unread. Reading only those would cost about {dollars(result.costToFinishCents)}.
+          </p>
+        ) : null}
+        {result && !result.complete && !hasModel && (
+          <p className="muted">
+            This server has no model, so only the checks ran. Start it with <code>ANTHROPIC_API_KEY</code> set, then
+            resubmit.
+          </p>
+        )}
+        {publication?.error && (
+          <p className="callout tone-warning">Not yet posted to the pull request: {publication.error.message}</p>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Counter } from './labels.tsx';
+
+interface Props {
+  title: string;
+  hint?: string;
+  action?: ReactNode;
+  /** Shown in place of an empty list. Without it, an empty section is left out. */
+  whenEmpty?: string;
+  children: ReactNode[];
+}
+
+/** A titled box of `<li>` rows. */
+export function ListSection({ title, hint, action, whenEmpty, children }: Props): ReactNode {
+  if (children.length === 0 && !whenEmpty) return null;
+  return (
+    <section className="box" aria-label={title}>
+      <div className="box-head row">
+        <div className="grow">
+          <h2>
+            {title} <Counter amount={children.length} />
+          </h2>
+          {hint && <p className="muted fine">{hint}</p>}
+        </div>
+        {action}
+      </div>
+      {children.length > 0 ? <ul className="rows">{children}</ul> : <p className="padded muted">{whenEmpty}</p>}
+    </section>
+  );
+}

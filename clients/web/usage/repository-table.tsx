@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { UsageReport } from '../../../shared/api/admin.ts';
+import { withSearch } from '../addresses.ts';
+import { Spend } from './spend.tsx';
+
+export function RepositoryTable({
+  repositories,
+  showsToday,
+}: {
+  repositories: UsageReport['repositories'];
+  showsToday: boolean;
+}): ReactNode {
+  return (
+    <div className="box">
+      <table className="usage-table" aria-label="By repository">
+        <thead>
+          <tr>
+            <th scope="col">Repository</th>
+            {showsToday && <th scope="col">Today</th>}
+            <th scope="col">Month</th>
+          </tr>
+        </thead>
+        <tbody>
+          {repositories.map(({ repo, todayCents, dailyCapCents, monthCents, monthlyCapCents }) => (
+            <tr key={repo}>
+              <th scope="row">
+                <Link href={withSearch('/', { repo })} className="quiet-link">
+                  {repo}
+                </Link>
+              </th>
+              {showsToday && (
+                <td>
+                  <Spend cents={todayCents} capCents={dailyCapCents} />
+                </td>
+              )}
+              <td>
+                <Spend cents={monthCents} capCents={monthlyCapCents} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
