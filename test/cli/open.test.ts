@@ -19,7 +19,7 @@ async function reviewAndOpen(env = {}, openerStatus = 0) {
     env: { WINNOW_HOME: scratchDir(), PATH: `${bin}:${process.env.PATH}`, ...env },
     input: patchAdding({ 'a.py': CONFLICT }),
   });
-  await until(() => existsSync(record));
+  await until(() => existsSync(record) || running.child.exitCode !== null);
   return { ...running, target: readFileSync(record, 'utf8') };
 }
 

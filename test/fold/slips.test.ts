@@ -25,6 +25,7 @@ test('a misspelt edit and a missed site are found without a model, though nothin
       before: 'warn',
       after: 'warning',
       count: 118,
+      examples: [0, 16, 11].map((index) => ({ path: pathOf(index), line: 3 })),
       files: 20,
       shown: 0,
       leftovers: [{ path: pathOf(4), line: 3 }],

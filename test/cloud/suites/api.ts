@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
 import { repoKey } from '../../../shared/store/blob-keys.ts';
 import { patchAdding } from '../../support/patches.ts';
@@ -71,6 +72,12 @@ export function apiSuite(cloud) {
     const quote = await client.quote(requestAdding({ 'a.ts': 'fine' }));
     expect(quote.estimate.costCents).toBeGreaterThan(0);
     expect([model.calls.length, await machine.settled()]).toEqual([calls, []]);
+  });
+
+  test("the API's bundle serves the web app, compressed", async () => {
+    const script = /src="([^"]+)"/.exec(await (await send('/reviews/abc')).text())[1];
+    const packed = await send(script, { headers: { 'accept-encoding': 'gzip' } });
+    expect(gunzipSync(await packed.arrayBuffer()).toString()).toBe(await (await send(script)).text());
   });
 
   test('a sent diff reaches its inbox', async () => {
