@@ -72,9 +72,9 @@ test.each([
   repository.git(...before);
 
   const { status, result } = await json(`review resubmit ${id}`);
-  expect([status, result.issues.map(({ path }) => path), pathsOf(result)]).toEqual([
+  expect([status, result.issues.map((issue) => `${issue.path} ${issue.status}`), pathsOf(result)]).toEqual([
     1,
-    ['a.py'],
+    ['a.py open', 'b.py fixed'],
     ['a.py', 'b.py', 'gone.py'],
   ]);
 });
