@@ -52,7 +52,9 @@ function covers(review: ReviewRecord, pull: PullRequest): boolean {
 }
 
 function isUnposted({ state, updatedAt, current: { publication } }: ReviewRecord): boolean {
-  return publication?.state === 'failed' || (!isActive(state) && (!publication || publication.at < updatedAt));
+  if (publication && publication.state !== 'posted') return true;
+  // The process may have died between the verdict and its post.
+  return !isActive(state) && (!publication || publication.at < updatedAt);
 }
 
 async function cancelAsClosed({ reviews }: ServedPull, { id }: ReviewRecord): Promise<void> {

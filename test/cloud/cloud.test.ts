@@ -4,6 +4,7 @@ import { scripted } from '../support/scripted-model.ts';
 import { closeCloud, openCloud } from './rig/cloud.ts';
 import { apiSuite } from './suites/api.ts';
 import { historySuite } from './suites/history.ts';
+import { hostSuite } from './suites/hosts.ts';
 import { noticeSuite } from './suites/notices.ts';
 import { permissionSuite } from './suites/permissions.ts';
 import { sizeSuite } from './suites/sizes.ts';
@@ -25,6 +26,7 @@ afterEach(() => {
 
 describe('the workflow, on moto and on the interpreter', () => workflowSuite(cloud));
 describe('sources', () => sourceSuite(cloud));
+describe('pull requests and memory', () => hostSuite(cloud));
 describe('notices', () => noticeSuite(cloud));
 describe('the API', () => apiSuite(cloud));
 describe("an execution's history", () => historySuite(cloud));

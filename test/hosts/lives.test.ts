@@ -172,13 +172,54 @@ describe('on any host', () => {
     expect((await ended(await client.resubmit(id, { maxCost: 2 }))).publication.state).toBe('posted');
 
     const patch = 'diff --git a/c b/c\n--- a/c\n+++ b/c\n@@ -1 +1 @@\n-a\n+b\n';
-    for (const own of [{ config: 'ignore: ["**"]' }, { source: { kind: 'patch', patch } }]) {
+    for (const own of [
+      { config: 'ignore: ["**"]' },
+      { model: 'claude-haiku-5-5' },
+      { source: { kind: 'patch', patch } },
+    ]) {
       expect((await ended(await client.resubmit(id, own))).publication).toBeUndefined();
       expect((await ended(await client.resubmit(id))).publication).toBeUndefined();
       expect(checkOn(pull.head).state).toBe('failure');
       await deliver(pull.opened);
       expect(await current()).toMatchObject({ state: 'changes_requested', publication: { state: 'posted' } });
     }
+  });
+
+  test("a slow sync does not supersede a newer commit's review", async () => {
+    let holdFirstRead;
+    const { host, send, runtime, reviews, checkOn } = await openService(startGithub, {
+      adapt: (services) => ({
+        ...services,
+        async openHost(repo) {
+          const real = await services.openHost(repo);
+          async function pullRequest(number) {
+            const [read, hold] = [await real.pullRequest(number), holdFirstRead];
+            holdFirstRead = undefined;
+            await hold?.();
+            return read;
+          }
+          return Object.assign(Object.create(real), { pullRequest });
+        },
+      }),
+    });
+    const pull = host.open({ files: ONE_BUG });
+    holdFirstRead = async () => {
+      await send(pull.push({ 'src/cart.ts': 'total();\n' }));
+      await until(() => checkOn(pull.head)?.state === 'success');
+    };
+    await send(pull.opened);
+    await runtime.idle();
+    expect(await reviews()).toMatchObject([{ iteration: 1, headCommit: pull.head, state: 'approved' }]);
+  });
+
+  test('a crash while posting is recorded without its text', async () => {
+    const { host, deliver, client, ended, current, services } = await openService(startGithub);
+    await deliver(host.open({ files: ONE_BUG }).opened);
+    services.openHost = () => Promise.reject(new TypeError('Private detail'));
+    expect(await ended(await client.approve((await current()).id, { reason: 'Fine' }))).toMatchObject({
+      state: 'approved',
+      publication: { state: 'failed', error: { message: 'Posting failed inside Winnow (TypeError).' } },
+    });
   });
 
   test('the workflow waits out a host that is down, and gives up on one that stays down', async () => {

@@ -1,6 +1,7 @@
 // The synthesized stack, running on emulators, with doubles of everything outside AWS.
 import { WinnowClient } from '../../../shared/api/client.ts';
 import { startGitServer } from '../../support/git-server.ts';
+import { startGithub } from '../../support/github/server.ts';
 import { startMessagesApi } from '../../support/messages-api/server.ts';
 import { createRepository } from '../../support/repository.ts';
 import { scripted } from '../../support/scripted-model.ts';
@@ -40,14 +41,22 @@ export async function openCloud(settings) {
   const model = kept(await startMessagesApi({ answer: scripted() }));
   const repository = createRepository();
   const git = kept(await startGitServer({ repositories: { 'acme/shop.git': repository.dir }, token: GIT_TOKEN }));
+  const github = kept(await startGithub({ path: 'acme/till' }));
+  const { WINNOW_GITHUB_WEBHOOK_SECRET, ...hostCredentials } = github.settings;
   const receiver = kept(await startCallbackReceiver());
 
-  const addresses = { baseUrl: model.url, allowedRemotes: `${git.url}/acme`, allowedCallbacks: receiver.url };
+  const addresses = {
+    baseUrl: model.url,
+    allowedRemotes: `${git.url}/acme,${github.url}`,
+    allowedCallbacks: receiver.url,
+  };
   const stack = await synthesizeStack({ ...addresses, ...settings });
   await provision(data, stack, {
     AdminKeySecretArn: ADMIN_KEY,
     ModelKeySecretArn: model.env.ANTHROPIC_API_KEY,
     GitTokensSecretArn: JSON.stringify({ [new URL(git.url).host]: GIT_TOKEN }),
+    WebhookSecretsSecretArn: JSON.stringify({ WINNOW_GITHUB_WEBHOOK_SECRET }),
+    HostCredentialsSecretArn: JSON.stringify(hostCredentials),
   });
   for (const resource of stack.all('AWS::Lambda::Function')) {
     const deployed = kept(deployFunction(stack, resource, recorder.url));
@@ -65,6 +74,7 @@ export async function openCloud(settings) {
     machine,
     model,
     receiver,
+    github,
     remote: { ...repository, url: `${git.url}/acme/shop.git` },
     calls: recorder.calls,
     hooks: recorder.hooks,

@@ -11,12 +11,13 @@ const THROTTLED = 'Lambda.TooManyRequestsException';
 const CRASHED = 'Runtime.ExitError';
 /** Two hours of looks at the slots: one each 30 s, and the closer ones of the first two minutes. */
 const MOST_WAITS = 260;
+const MOST_POSTS = 7;
 
 /**
  * Interprets the synthesized definition. Only the route matters here, so each step gives just what steers it.
  * @param unitErrors What each unit's attempts fail with, in turn, before one succeeds.
  */
-function interpret({ machine, functions }, { units, unitErrors = [], waits = 0 }) {
+function interpret({ machine, functions }, { units, unitErrors = [], waits = 0, posts = 0 }) {
   const attempts = Array(units).fill(0);
   let looks = 0;
   const results = {
@@ -27,7 +28,8 @@ function interpret({ machine, functions }, { units, unitErrors = [], waits = 0 }
       if (name) throw Object.assign(new Error(name), { name });
     },
     synthesize: () => ({ assessment: 'needs_discussion' }),
-    publish: () => ({ hasCallback: false }),
+    publish: () => ({ hasCallback: false, isLinked: posts > 0 }),
+    post: () => ({ waitSeconds: --posts > 0 ? 5 : 0 }),
   };
   const handlers = Object.values(functions).map(({ name, arn }) => [arn, async (event) => results[name]?.(event)]);
   const input = { event: 'submit', reviewId: 'review', iteration: 1 };
@@ -55,7 +57,10 @@ export function historySuite(cloud) {
     ['each succeeding', {}],
     ['each retried once', { unitErrors: [CRASHED] }],
     ['each using every retry and failing', { unitErrors: [...everyRetry, CRASHED] }],
-    ['the same after the longest wait for a slot', { unitErrors: [...everyRetry, CRASHED], waits: MOST_WAITS }],
+    [
+      'the same after the longest waits for a slot and for the host',
+      { unitErrors: [...everyRetry, CRASHED], waits: MOST_WAITS, posts: MOST_POSTS },
+    ],
   ])('stays within its limit for 1,000 units, %s', async (title, course) => {
     const { status, events, transitions } = await interpret(cloud, { units: MAX_UNITS, ...course });
     print(`1,000 units, ${title}`, { events, transitions });

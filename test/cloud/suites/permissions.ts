@@ -4,7 +4,12 @@ import { arnOf } from '../rig/names.ts';
 import { print } from '../rig/print.ts';
 
 /** These need it only when a blob that an earlier step stored has gone, which no scenario brings about. */
-const KEPT_FOR_FAULTS = ['prepare: s3:ListBucket', 'conclude: s3:ListBucket'];
+const KEPT_FOR_FAULTS = [
+  'prepare: s3:ListBucket',
+  'conclude: s3:ListBucket',
+  'sync: s3:ListBucket',
+  'post: s3:ListBucket',
+];
 
 export function permissionSuite(cloud) {
   const policyOf = (name) => statementsOf(cloud.stack, cloud.functions[name].role);
@@ -50,6 +55,8 @@ export function permissionSuite(cloud) {
   test.each([
     ['read the model key', () => secret('ModelKeySecretArn'), ['reviewUnit', 'synthesize']],
     ['read the git tokens', () => secret('GitTokensSecretArn'), ['prepare']],
+    ['read the host credentials', () => secret('HostCredentialsSecretArn'), ['prepare', 'sync', 'post']],
+    ['read the webhook secrets', () => secret('WebhookSecretsSecretArn'), ['api']],
     ['read the admin key', () => secret('AdminKeySecretArn'), ['api']],
     ['write an API key', () => rows('dynamodb:PutItem', 'key#a'), ['api']],
     ['write to the cache', () => rows('dynamodb:PutItem', 'cache#a'), ['reviewUnit', 'synthesize']],

@@ -55,6 +55,18 @@ export function sourceSuite(cloud) {
     expect(shown).toEqual([expect.stringContaining('1|export const RATE = 0.19;')]);
   });
 
+  test('the bundles hold the grammars, which prove that a Python file was only reformatted', async () => {
+    const { client, ended, remote } = cloud;
+    remote.commit({ 'tax.py': 'def tax(net,rate):\n    return net*rate\n' });
+    remote.git('checkout', '-q', '-b', 'reformat');
+    remote.commit({ 'tax.py': 'def tax(net, rate):\n    return net * rate\n' });
+    remote.git('checkout', '-q', 'main');
+
+    const source = { kind: 'git', remote: remote.url, base: 'main', head: 'reformat' };
+    const { result } = await ended(await client.submit({ source }));
+    expect(result.files).toMatchObject([{ path: 'tax.py', disposition: 'formatting' }]);
+  });
+
   test('a remote outside the allow-list is refused', async () => {
     const source = { kind: 'git', remote: cloud.remote.url.replace('/acme/', '/other/'), base: 'main', head: 'x' };
     await expect(cloud.client.submit({ source })).rejects.toMatchObject({ code: 'address_not_allowed' });
