@@ -1,8 +1,10 @@
 import type { FileDiff } from '../diff/file-diff.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { Piece } from '../triage/piece.ts';
 import { remarksOn } from '../triage/remarks.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import { headTexts } from './head-texts.ts';
+import { rememberingDiffer } from './known-edits.ts';
 import { findSites, linesOf, type Site } from './sites.ts';
 import { isFreeForm, keepsSpacing, type Looseness, loosenessOf } from './spacing.ts';
 import type { Edit } from './token-edits.ts';
@@ -52,18 +54,19 @@ export async function takeCensus(
     .filter(({ entry }) => plainlyEdited.has(entry.path))
     .sort((a, b) => (a.entry.path < b.entry.path ? -1 : 1));
   const looseness = new Map<string, Looseness>();
-  const respaced: string[] = [];
+  const respaced = new Map<string, number>();
   for (const { entry, pieces } of foldable.filter((file) => isFreeForm(file.entry.path))) {
     if (pieces.every(({ hunks }) => hunks.every(keepsSpacing))) looseness.set(entry.path, () => true);
-    else respaced.push(entry.path);
+    else respaced.set(entry.path, lastLineOf(pieces));
   }
-  for await (const [path, text] of headTexts(snapshot, respaced)) {
-    looseness.set(path, loosenessOf(path, text));
+  for await (const [path, text] of headTexts(snapshot, [...respaced.keys()])) {
+    looseness.set(path, loosenessOf(path, text, respaced.get(path)));
   }
+  const differ = rememberingDiffer();
   const sites = new Map(
     foldable.map(({ entry: { path }, pieces }) => {
       const hunks = pieces.flatMap((piece) => piece.hunks);
-      return [path, findSites(path, hunks, looseness.get(path) ?? loosenessOf(path, undefined))];
+      return [path, findSites(path, hunks, looseness.get(path) ?? loosenessOf(path, undefined), differ)];
     }),
   );
 
@@ -104,6 +107,10 @@ export function isCodemod({ sites, changes, routine }: Census): boolean {
   );
 }
 
+const lastLineOf = (pieces: Piece[]): number =>
+  pieces
+    .flatMap(({ hunks }) => hunks)
+    .reduce((last, { newStart, lines }) => Math.max(last, newStart + lines.length), 0);
 const isRepeated = ({ files }: Group): boolean => files >= LEAST_FILES;
 const commonestFirst = (a: Group, b: Group): number => b.instances.length - a.instances.length;
 
@@ -111,8 +118,11 @@ function groupBy(instances: Instance[], keyOf: (edit: Edit) => string): Group[] 
   const groups = new Map<string, Group>();
   for (const instance of instances) {
     const { edit, site } = instance;
-    const group = groups.get(keyOf(edit)) ?? { before: edit.before, after: edit.after, instances: [], files: 0 };
-    groups.set(keyOf(edit), group);
+    let group = groups.get(keyOf(edit));
+    if (!group) {
+      group = { before: edit.before, after: edit.after, instances: [], files: 0 };
+      groups.set(keyOf(edit), group);
+    }
     if (group.instances.at(-1)?.site.path !== site.path) group.files++;
     group.instances.push(instance);
   }

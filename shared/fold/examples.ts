@@ -37,7 +37,9 @@ export function chooseExamples({ sites, patterns, routine }: Census): Examples {
   for (const [pattern, ranked] of [...candidates].reverse()) {
     if (!ranked.some((site) => routine.has(site))) continue;
     const wanted = Math.min(MAX_BASE_EXAMPLES, String(pattern.instances.length).length);
-    const examples = foldersFirst([...new Set([...ranked.filter((site) => chosen.has(site)), ...ranked])]);
+    const examples = foldersFirst(
+      ranked.filter((site) => chosen.has(site)).concat(ranked.filter((site) => !chosen.has(site))),
+    );
     base.set(pattern, examples.slice(0, wanted));
     for (const site of examples.slice(0, wanted)) chosen.add(site);
   }
@@ -59,10 +61,17 @@ export function chooseExamples({ sites, patterns, routine }: Census): Examples {
 
 /** Moves the first site of each folder to the front, and then the first of each file. */
 function foldersFirst(sites: Site[]): Site[] {
-  const firstOfEach = (keyOf: (path: string) => string): Site[] => {
-    const firsts = new Map<string, Site>();
-    for (const site of sites) if (!firsts.has(keyOf(site.path))) firsts.set(keyOf(site.path), site);
-    return [...firsts.values()];
-  };
-  return [...new Set([...firstOfEach(folderOf), ...firstOfEach((path) => path), ...sites])];
+  const [folders, paths] = [new Set<string>(), new Set<string>()];
+  const [ofFolder, ofFile, rest]: [Site[], Site[], Site[]] = [[], [], []];
+  for (const site of sites) {
+    if (paths.has(site.path)) {
+      rest.push(site);
+      continue;
+    }
+    const folder = folderOf(site.path);
+    (folders.has(folder) ? ofFile : ofFolder).push(site);
+    paths.add(site.path);
+    folders.add(folder);
+  }
+  return ofFolder.concat(ofFile, rest);
 }

@@ -39,14 +39,15 @@ export function pairImports<T extends { rows: Row[] }>(removed: T[], added: T[])
   const pairs = new Map<T, T>();
   const isTooMany = removed.length * added.length > MAX_COMPARISONS;
   const news = added.map((statement, index) => ({ statement, index, words: wordsOf(statement.rows) }));
-  const candidates = removed.flatMap((old, index) => {
+  const candidates: { old: T; now: T; score: number; distance: number }[] = [];
+  for (const [index, old] of removed.entries()) {
     const words = wordsOf(old.rows);
-    return (isTooMany ? news.slice(index, index + 1) : news).flatMap((other) => {
+    for (const other of isTooMany ? news.slice(index, index + 1) : news) {
       const score = likeness(words, other.words);
       const distance = Math.abs(index - other.index);
-      return score >= LEAST_LIKENESS ? [{ old, now: other.statement, score, distance }] : [];
-    });
-  });
+      if (score >= LEAST_LIKENESS) candidates.push({ old, now: other.statement, score, distance });
+    }
+  }
   const taken = new Set<T>();
   for (const { old, now } of candidates.sort((a, b) => b.score - a.score || a.distance - b.distance)) {
     if (pairs.has(old) || taken.has(now)) continue;
@@ -57,7 +58,9 @@ export function pairImports<T extends { rows: Row[] }>(removed: T[], added: T[])
 }
 
 function wordsOf(rows: Row[]): Set<string> {
-  return new Set(rows.flatMap(({ text }) => text.match(/\w+/g) ?? []).filter((word) => !KEYWORDS.has(word)));
+  const words = new Set<string>();
+  for (const { text } of rows) for (const word of text.match(/\w+/g) ?? []) if (!KEYWORDS.has(word)) words.add(word);
+  return words;
 }
 
 function likeness(a: Set<string>, b: Set<string>): number {

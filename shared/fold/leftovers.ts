@@ -42,10 +42,7 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
   const forms = oldFormsOf(changes);
   if (!snapshot || forms.length === 0) return [];
   const searches = forms.map((form): Search => ({ form, places: [] }));
-  const byAnchor = new Map<string, Set<Search>>();
-  for (const search of searches) {
-    byAnchor.set(search.form.anchor, (byAnchor.get(search.form.anchor) ?? new Set<Search>()).add(search));
-  }
+  const byAnchor = anchor(searches);
   const anchors = new RegExp(`\\b(?:${[...byAnchor.keys()].join('|')})\\b`, 'g');
   const kinds = new Set(forms.flatMap((form) => [...form.kinds]));
   const isSource = await sourceTest(tree);
@@ -64,6 +61,20 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
   }
   const common = searches.filter((search) => search.form.isBare && isMeant(search)).map(({ form }) => form);
   return quote(found, common, tree);
+}
+
+/** Files each search under the word that fewest forms share, so that `import` does not try them all on every line. */
+function anchor(searches: Search[]): Map<string, Set<Search>> {
+  const counts = new Map<string, number>();
+  for (const { form } of searches) for (const word of form.words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const rarestFirst = (a: string, b: string): number =>
+    (counts.get(a) ?? 0) - (counts.get(b) ?? 0) || b.length - a.length;
+  const byAnchor = new Map<string, Set<Search>>();
+  for (const search of searches) {
+    const [word = ''] = search.form.words.toSorted(rarestFirst);
+    byAnchor.set(word, (byAnchor.get(word) ?? new Set<Search>()).add(search));
+  }
+  return byAnchor;
 }
 
 /** @param common Old forms that are still in use on purpose. */
@@ -94,6 +105,11 @@ async function sourceTest({ snapshot, settings, diffs }: Tree): Promise<(path: s
     !(attributeOf(path) ?? (isLockFile(path) || isBuildOutput(path)));
 }
 
+function holdsAll(row: string, parts: string[]): boolean {
+  for (const part of parts) if (!row.includes(part)) return false;
+  return true;
+}
+
 function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<string, Set<Search>>): void {
   const kind = kindOfFile(path);
   let [line, aboveStart, start, end] = [0, 0, 0, -1];
@@ -110,7 +126,8 @@ function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<s
     const inComment = isComment(row);
     for (const search of live) {
       const { form, places } = search;
-      if (!form.kinds.has(kind) || form.inComment !== inComment || !form.pattern.test(row)) continue;
+      if (!holdsAll(row, form.parts) || !form.kinds.has(kind) || form.inComment !== inComment) continue;
+      if (!form.pattern.test(row)) continue;
       if (form.above !== undefined && form.above !== text.slice(aboveStart, start).trim()) continue;
       if (places.at(-1)?.line !== line || places.at(-1)?.path !== path) places.push({ path, line });
       if (isMeant(search)) live.delete(search);

@@ -8,8 +8,10 @@ export interface OldForm {
   of: Group;
   /** For one line. */
   pattern: RegExp;
-  /** A word that every match holds. */
-  anchor: string;
+  /** Texts that every match holds. Most patterns are never compiled, because no line has all of these. */
+  parts: string[];
+  /** The words in them: at least one. */
+  words: string[];
   /** What the line above must be, if that matters. */
   above: string | undefined;
   /** Many codemods leave comments alone, so comments and code are counted apart. */
@@ -47,9 +49,15 @@ export const isComment = (line: string): boolean => /^\s*(?:\/[/*]|\*(?:\s|$)|#\
 
 /** Best attested first. */
 export function oldFormsOf(changes: Group[]): OldForm[] {
+  const kinds = new Map<string, string>();
+  const kindOf = (path: string): string => {
+    const kind = kinds.get(path) ?? kindOfFile(path);
+    kinds.set(path, kind);
+    return kind;
+  };
   return changes
     .filter(({ instances }) => instances.length >= LEAST_EDITED)
-    .flatMap(formsOf)
+    .flatMap((of) => formsOf(of, kindOf))
     .sort((a, b) => b.edited - a.edited)
     .slice(0, MAX_FORMS)
     .concat(changes.flatMap(vanishingWord));
@@ -70,11 +78,22 @@ function vanishingWord(of: Group): OldForm[] {
   // An import of another package under the same root, such as `javax.net`, is meant.
   const pattern = new RegExp(`^(?!\\s*(?:import|from|use|using)\\b).*\\b${anchor}${isQualifier ? '\\.\\w' : '\\b'}`);
   return [
-    { of, pattern, anchor, above: undefined, inComment: false, isBare: false, edited: inCode.length, mostLeft, kinds },
+    {
+      of,
+      pattern,
+      parts: [],
+      words: [anchor],
+      above: undefined,
+      inComment: false,
+      isBare: false,
+      edited: inCode.length,
+      mostLeft,
+      kinds,
+    },
   ];
 }
 
-function formsOf(of: Group): OldForm[] {
+function formsOf(of: Group, kindOf: (path: string) => string): OldForm[] {
   const tallies = new Map<string, Tally>();
   const [starts, ends]: [string[], string[]] = [[], []];
   for (const { edit, site } of of.instances) {
@@ -84,7 +103,7 @@ function formsOf(of: Group): OldForm[] {
     ends.push(around.end);
     const inComment = isComment(around.start + around.old + around.end);
     for (const outline of outlinesOf(edit, around)) {
-      const key = [inComment, outline.kind, outline.lead, around.old, outline.tail, outline.above].join('\n');
+      const key = `${inComment}${outline.kind}\n${outline.lead}\n${around.old}\n${outline.tail}\n${outline.above ?? ''}`;
       const tally = tallies.get(key) ?? { outline, old: around.old, inComment, paths: [] };
       tallies.set(key, tally);
       tally.paths.push(site.path);
@@ -103,12 +122,24 @@ function formsOf(of: Group): OldForm[] {
       isNear && !outline.tail ? right : '',
       shape.tail,
     ].join('');
-    const { anchor, above } = shape;
+    const { parts, above } = shape;
+    const words = parts.join(' ').match(/\w{2,}/g) ?? [];
     const isBare = isNear && !outline.lead && !outline.tail && above === undefined;
-    const kinds = new Set(paths.map(kindOfFile));
+    const kinds = new Set(paths.map(kindOf));
     const mostLeft = Math.min(MAX_LEFT, paths.length / EDITS_PER_LEFTOVER);
-    return anchor.length > 1
-      ? { of, pattern: new RegExp(source), anchor, above, inComment, isBare, edited: paths.length, mostLeft, kinds }
+    return words.length > 0
+      ? {
+          of,
+          pattern: new RegExp(source),
+          parts,
+          words,
+          above,
+          inComment,
+          isBare,
+          edited: paths.length,
+          mostLeft,
+          kinds,
+        }
       : [];
   });
 }

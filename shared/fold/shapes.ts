@@ -6,8 +6,8 @@ export interface Shape {
   lead: string;
   old: string;
   tail: string;
-  /** A word that every match holds. */
-  anchor: string;
+  /** Texts that every match holds. */
+  parts: string[];
   /** What the line above must be, if that matters. */
   above?: string;
 }
@@ -23,10 +23,9 @@ const MAX_LINE_CHARS = 300;
 
 export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
 /** The nearest word and the signs up to it. */
-export const wordBefore = (text: string): string => /(?:\b\w+|^)\W*$/.exec(text)?.[0].trimStart() ?? '';
+export const wordBefore = (text: string): string => /$(?<=(\w*\W*))/.exec(text)?.[1]?.trimStart() ?? '';
 export const wordAfter = (text: string): string => /^\W*\w*/.exec(text)?.[0].trimEnd() ?? '';
-const longestWord = (text: string): string =>
-  (text.match(/\w+/g) ?? []).reduce((best, word) => (word.length > best.length ? word : best), '');
+const partsOf = (text: string): string[] => text.match(/\S+/g)?.sort((a, b) => b.length - a.length) ?? [];
 
 export function surroundingsOf({ before, origin }: Edit): Surroundings | undefined {
   if (!origin || origin.row.text.length > MAX_LINE_CHARS) return undefined;
@@ -73,7 +72,7 @@ export function shapeOf({ kind, lead, tail, above }: Outline, old: string, after
       lead: `^\\s*${literal(lead)}${edge}`,
       old: `(?!.*${literal(after)})`,
       tail: '',
-      anchor: longestWord(lead),
+      parts: partsOf(lead),
     };
   }
   const [opens, closes] =
@@ -86,7 +85,7 @@ export function shapeOf({ kind, lead, tail, above }: Outline, old: string, after
     lead: opens + literal(lead) + body,
     old: now ? `(?!${now})${literal(old)}(?<!${now})` : literal(old),
     tail: literal(tail) + closes,
-    anchor: longestWord(whole),
+    parts: partsOf(kind === 'suffix' ? lead : whole),
     above,
   };
 }

@@ -1,6 +1,7 @@
 import type { Hunk } from '../diff/file-diff.ts';
 import { MASK } from '../secrets/secret.ts';
 import { pairImports, splitImports } from './imports.ts';
+import type { Differ } from './known-edits.ts';
 import type { Looseness } from './spacing.ts';
 import { type Edit, editsBetween, isTractable, tokenlessEdit } from './token-edits.ts';
 import type { Row } from './tokens.ts';
@@ -38,7 +39,7 @@ interface Statement {
 export const linesOf = ({ blocks }: Site): number => blocks.reduce((sum, { from, to }) => sum + to - from, 0);
 
 /** Reduces each changed block of a file to token edits. */
-export function findSites(path: string, hunks: Hunk[], isLoose: Looseness): Site[] {
+export function findSites(path: string, hunks: Hunk[], isLoose: Looseness, differ: Differ = editsBetween): Site[] {
   const drafts = hunks.flatMap((hunk) => draftsOf(path, hunk, isLoose));
   const draftOf = new Map(drafts.map((draft) => [draft.block, draft]));
   const [oldImports, newImports]: [Statement[], Statement[]] = [[], []];
@@ -52,18 +53,18 @@ export function findSites(path: string, hunks: Hunk[], isLoose: Looseness): Site
     const [old, now] = [splitImports(path, draft.removed), splitImports(path, draft.added)];
     oldImports.push(...old.imports.map((rows) => ({ rows, draft })));
     newImports.push(...now.imports.map((rows) => ({ rows, draft })));
-    compare(old.others, now.others, draft);
+    compare(old.others, now.others, draft, differ);
   }
 
   const pairs = pairImports(oldImports, newImports);
   for (const old of oldImports) {
     const now = pairs.get(old);
     if (now) join(old.draft.site, now.draft.site, draftOf);
-    const count = compare(old.rows, now?.rows ?? [], now?.draft ?? old.draft);
+    const count = compare(old.rows, now?.rows ?? [], now?.draft ?? old.draft, differ);
     if (now && count === 0) now.draft.site.edits.push(tokenlessEdit('(an import)', '(moved)', now.draft.line));
   }
   const paired = new Set(pairs.values());
-  for (const now of newImports) if (!paired.has(now)) compare([], now.rows, now.draft);
+  for (const now of newImports) if (!paired.has(now)) compare([], now.rows, now.draft, differ);
 
   for (const { site, line, isLoose } of drafts) {
     if (site.edits.length > 0 || !site.isUnderstood) continue;
@@ -84,8 +85,9 @@ function bracketsOpened({ edits }: Site): number {
 }
 
 /** @returns The number of edits that it adds to the site. */
-function compare(removed: Row[], added: Row[], { site, isLoose, line }: Draft): number | undefined {
-  const edits = editsBetween(removed, added, isLoose, line);
+function compare(removed: Row[], added: Row[], { site, isLoose, line }: Draft, differ: Differ): number | undefined {
+  if (removed.length + added.length === 0) return 0;
+  const edits = differ(removed, added, isLoose, line);
   // A lone empty line has no token, but where spacing counts it is an edit.
   if (edits?.length === 0 && !isLoose && removed.length !== added.length) {
     edits.push(tokenlessEdit('(an empty line)', added.length > removed.length ? '(added)' : '(removed)', line));

@@ -29,7 +29,8 @@ function describe({ before, after }: { before: string; after: string }): string 
   return after === '' ? `removes ${quoted(before)}` : `turns ${quoted(before)} into ${quoted(after)}`;
 }
 
-const times = (count: number): string => (count === 1 ? 'once' : `${count.toLocaleString('en-US')} times`);
+const times = (count: number): string =>
+  count === 1 ? 'once' : `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} times`;
 
 /** At most two findings, however many slips there are. @param changed The paths that the change touches. */
 export function slipFindings(variants: Variant[], leftovers: Leftover[], changed: ReadonlySet<string>): Finding[] {

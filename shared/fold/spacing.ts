@@ -19,12 +19,15 @@ export type Looseness = (firstLine: number, lastLine: number) => boolean;
 
 export const isFreeForm = (path: string): boolean => FREE_FORM.test(path);
 
-/** @param head The whole file. Without it, any line might lie in a string. */
-export function loosenessOf(path: string, head: string | undefined): Looseness {
+/**
+ * @param head The whole file. Without it, any line might lie in a string.
+ * @param lastAsked No later line will be asked about, so the scan can stop there.
+ */
+export function loosenessOf(path: string, head: string | undefined, lastAsked = Infinity): Looseness {
   if (head === undefined || head.length > MAX_SCANNED_CHARS || !isFreeForm(path)) return () => false;
   const mayHoldJsx = path.endsWith('js') && /<\/\w*>/.test(head);
   if (mayHoldJsx) return () => false;
-  const quoted = quotedLines(head, lexerFor(path));
+  const quoted = quotedLines(head, lexerFor(path), lastAsked);
   return (firstLine, lastLine) => {
     for (let at = firstLine; at <= lastLine; at++) if (quoted.has(at)) return false;
     return true;
@@ -57,7 +60,7 @@ function lexerFor(path: string): RegExp {
   return /\.[cm]?[jt]s$/.test(path) ? SCRIPT : C_FAMILY;
 }
 
-function quotedLines(text: string, lexer: RegExp): Set<number> {
+function quotedLines(text: string, lexer: RegExp, lastAsked: number): Set<number> {
   const quoted = new Set<number>();
   let [line, lineEnd] = [1, text.indexOf('\n')];
   const lineAt = (offset: number): number => {
@@ -66,6 +69,7 @@ function quotedLines(text: string, lexer: RegExp): Set<number> {
   };
   let outerStart: number | undefined;
   for (const { 0: match, index } of text.matchAll(lexer)) {
+    if (outerStart === undefined && lineAt(index) > lastAsked) break;
     const isTemplate = match[0] === '`';
     if (match[0] === '/' || !(isTemplate || match.includes('\n'))) continue;
     const [first, last] = [outerStart ?? lineAt(index), lineAt(index + match.length)];
