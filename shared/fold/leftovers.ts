@@ -9,6 +9,7 @@ import { isBuildOutput, isLockFile, isVendored } from '../triage/paths.ts';
 import type { Group } from './census.ts';
 import { headTexts } from './head-texts.ts';
 import { isComment, kindOfFile, type OldForm, oldFormsOf } from './old-forms.ts';
+import { literal } from './shapes.ts';
 
 /** A line of the head that an edit seems to have missed. */
 export interface Leftover {
@@ -42,8 +43,12 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
   const forms = oldFormsOf(changes);
   if (!snapshot || forms.length === 0) return [];
   const searches = forms.map((form): Search => ({ form, places: [] }));
-  const byAnchor = anchor(searches);
-  const anchors = new RegExp(`\\b(?:${[...byAnchor.keys()].join('|')})\\b`, 'g');
+  const byAnchor = new Map<string, Set<Search>>();
+  for (const search of searches) {
+    byAnchor.set(search.form.anchor, (byAnchor.get(search.form.anchor) ?? new Set<Search>()).add(search));
+  }
+  const probes = new Set(forms.map(({ anchor, signs }) => anchor + (signs ? `(?=${literal(signs)})` : '\\b')));
+  const anchors = new RegExp(`\\b(?:${[...probes].join('|')})`, 'g');
   const kinds = new Set(forms.flatMap((form) => [...form.kinds]));
   const isSource = await sourceTest(tree);
   const paths = (await snapshot.list()).filter((path) => kinds.has(kindOfFile(path)) && isSource(path));
@@ -61,20 +66,6 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
   }
   const common = searches.filter((search) => search.form.isBare && isMeant(search)).map(({ form }) => form);
   return quote(found, common, tree);
-}
-
-/** Files each search under the word that fewest forms share, so that `import` does not try them all on every line. */
-function anchor(searches: Search[]): Map<string, Set<Search>> {
-  const counts = new Map<string, number>();
-  for (const { form } of searches) for (const word of form.words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const rarestFirst = (a: string, b: string): number =>
-    (counts.get(a) ?? 0) - (counts.get(b) ?? 0) || b.length - a.length;
-  const byAnchor = new Map<string, Set<Search>>();
-  for (const search of searches) {
-    const [word = ''] = search.form.words.toSorted(rarestFirst);
-    byAnchor.set(word, (byAnchor.get(word) ?? new Set<Search>()).add(search));
-  }
-  return byAnchor;
 }
 
 /** @param common Old forms that are still in use on purpose. */

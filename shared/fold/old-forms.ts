@@ -10,8 +10,9 @@ export interface OldForm {
   pattern: RegExp;
   /** Texts that every match holds. Most patterns are never compiled, because no line has all of these. */
   parts: string[];
-  /** The words in them: at least one. */
-  words: string[];
+  /** A word in them, and the signs that follow it: in a migrated tree, `types'` is far rarer than `types`. */
+  anchor: string;
+  signs: string;
   /** What the line above must be, if that matters. */
   above: string | undefined;
   /** Many codemods leave comments alone, so comments and code are counted apart. */
@@ -43,6 +44,7 @@ const MAX_SURVIVORS = 6;
 /** Neighbours are a closed set if at most this share of the instances has one that no other has. */
 const NOVELTY = 0.02;
 const MAX_NEIGHBOURS = 100;
+const LAST_WORD = /^.*\b(\w{2,})(\W*)/;
 
 export const kindOfFile = (path: string): string => nameOf(path).replace(/^.+\./, '.') + (isTest(path) ? ' test' : '');
 export const isComment = (line: string): boolean => /^\s*(?:\/[/*]|\*(?:\s|$)|#\s|<!--)/.test(line);
@@ -82,7 +84,8 @@ function vanishingWord(of: Group): OldForm[] {
       of,
       pattern,
       parts: [],
-      words: [anchor],
+      anchor,
+      signs: '',
       above: undefined,
       inComment: false,
       isBare: false,
@@ -123,16 +126,17 @@ function formsOf(of: Group, kindOf: (path: string) => string): OldForm[] {
       shape.tail,
     ].join('');
     const { parts, above } = shape;
-    const words = parts.join(' ').match(/\w{2,}/g) ?? [];
+    const [, anchor, signs = ''] = parts.map((part) => LAST_WORD.exec(part)).find(Boolean) ?? [];
     const isBare = isNear && !outline.lead && !outline.tail && above === undefined;
     const kinds = new Set(paths.map(kindOf));
     const mostLeft = Math.min(MAX_LEFT, paths.length / EDITS_PER_LEFTOVER);
-    return words.length > 0
+    return anchor
       ? {
           of,
           pattern: new RegExp(source),
           parts,
-          words,
+          anchor,
+          signs,
           above,
           inComment,
           isBare,

@@ -6,7 +6,7 @@ export interface Shape {
   lead: string;
   old: string;
   tail: string;
-  /** Texts that every match holds. */
+  /** Texts that every match holds, longest first. */
   parts: string[];
   /** What the line above must be, if that matters. */
   above?: string;
