@@ -166,7 +166,10 @@ test('a model with no known price is refused until one is stated', async () => {
 });
 
 test('large rule files are written to the prompt cache once, before the fan-out', async () => {
-  const { review, callsTo } = await openHarness({ latencyMs: 30 });
+  const { review, callsTo, api } = await openHarness({ latencyMs: 30 });
+  // Loads the SDK, which would otherwise use up the other units' short wait.
+  await review(patchAdding({ 'a.ts': 'x' }));
+  api.calls.length = 0;
   const config = `principles:\n${Array.from({ length: 40 }, (_, index) => `  - Rule ${index} ${'says much '.repeat(25)}`).join('\n')}`;
   await review(patchAdding(manyFiles(5, 3, (index) => `auth/f${index}.ts`)), { config });
   expect(callsTo('read').map(({ usage }) => usage.cacheWrite > 0)).toEqual([true, false, false, false, false]);
