@@ -1,3 +1,5 @@
+import { bundledDependencies } from './test/support/bundle-dependencies.mjs';
+
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
@@ -9,6 +11,8 @@ export default {
   },
   setupFiles: ['<rootDir>/test/support/clean-environment.ts'],
   globals: { TEST_RUN_PID: process.pid },
+  globalSetup: '<rootDir>/test/support/bundle-dependencies.mjs',
+  moduleNameMapper: bundledDependencies,
   globalTeardown: '<rootDir>/test/support/teardown.ts',
   maxWorkers: '100%',
   testTimeout: 60_000,
