@@ -9,6 +9,7 @@ import { isBuildOutput, isLockFile, isVendored } from '../triage/paths.ts';
 import type { Group } from './census.ts';
 import { headTexts } from './head-texts.ts';
 import { isComment, kindOfFile, type OldForm, oldFormsOf } from './old-forms.ts';
+import { literal } from './shapes.ts';
 
 /** A line of the head that an edit seems to have missed. */
 export interface Leftover {
@@ -46,7 +47,8 @@ export async function findLeftovers(changes: Group[], tree: Tree): Promise<Lefto
   for (const search of searches) {
     byAnchor.set(search.form.anchor, (byAnchor.get(search.form.anchor) ?? new Set<Search>()).add(search));
   }
-  const anchors = new RegExp(`\\b(?:${[...byAnchor.keys()].join('|')})\\b`, 'g');
+  const probes = new Set(forms.map(({ anchor, signs }) => anchor + (signs ? `(?=${literal(signs)})` : '\\b')));
+  const anchors = new RegExp(`\\b(?:${[...probes].join('|')})`, 'g');
   const kinds = new Set(forms.flatMap((form) => [...form.kinds]));
   const isSource = await sourceTest(tree);
   const paths = (await snapshot.list()).filter((path) => kinds.has(kindOfFile(path)) && isSource(path));
@@ -94,6 +96,11 @@ async function sourceTest({ snapshot, settings, diffs }: Tree): Promise<(path: s
     !(attributeOf(path) ?? (isLockFile(path) || isBuildOutput(path)));
 }
 
+function holdsAll(row: string, parts: string[]): boolean {
+  for (const part of parts) if (!row.includes(part)) return false;
+  return true;
+}
+
 function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<string, Set<Search>>): void {
   const kind = kindOfFile(path);
   let [line, aboveStart, start, end] = [0, 0, 0, -1];
@@ -110,7 +117,8 @@ function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<s
     const inComment = isComment(row);
     for (const search of live) {
       const { form, places } = search;
-      if (!form.kinds.has(kind) || form.inComment !== inComment || !form.pattern.test(row)) continue;
+      if (!holdsAll(row, form.parts) || !form.kinds.has(kind) || form.inComment !== inComment) continue;
+      if (!form.pattern.test(row)) continue;
       if (form.above !== undefined && form.above !== text.slice(aboveStart, start).trim()) continue;
       if (places.at(-1)?.line !== line || places.at(-1)?.path !== path) places.push({ path, line });
       if (isMeant(search)) live.delete(search);
