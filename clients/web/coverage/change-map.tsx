@@ -28,7 +28,7 @@ export function ChangeMap({ files, fileHref }: { files: FileEntry[]; fileHref: (
   const shares = useMemo(() => sharesOf(files), [files]);
   const root = useMemo(() => rootOf(only ? files.filter((file) => file.disposition === only) : files), [files, only]);
   const { trail, children } = useMemo(() => follow(root, names), [root, names]);
-  const height = children.length > 4 ? 380 : 200;
+  const height = children.length > 2 ? 360 : 200;
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));

@@ -9,11 +9,11 @@ export interface Box {
 }
 
 /** Beside a lock file, all else would be a sliver that nobody could click. */
-const LEAST_SHARE = 0.012;
+const LEAST_AREA = 56 * 56;
 
 export function tileBoxes(entries: Entry[], width: number, height: number): { entry: Entry; box: Box }[] {
   type Node = { entry?: Entry; children?: Node[] };
-  const least = entries.reduce((sum, { weight }) => sum + weight, 0) * LEAST_SHARE;
+  const least = (entries.reduce((sum, { weight }) => sum + weight, 0) * LEAST_AREA) / (width * height);
   const root = hierarchy<Node>({ children: entries.map((entry) => ({ entry })) });
   root.sum(({ entry }) => (entry ? Math.max(entry.weight, least) : 0));
   const layOut = treemap<Node>().tile(treemapSquarify.ratio(1.2)).size([width, height]).paddingInner(3).round(true);

@@ -21,6 +21,7 @@ export interface DiffViewerProps {
   /** Called once for a path, when it comes into view. Give the viewer a new `key` for another diff. */
   loadFile: LoadFile;
   issues?: Issue[];
+  /** What it draws should link to `#issue=ID`, as the default does. */
   renderIssue?: (issue: Issue) => ReactNode;
 }
 

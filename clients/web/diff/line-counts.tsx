@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { grouped } from '../../../shared/report/wording.ts';
 
 export function LineCounts({ additions, deletions }: { additions: number; deletions: number }): ReactNode {
+  if (additions + deletions === 0) return null;
   return (
     <span className="diff-counts">
       <span className="diff-additions">+{grouped(additions)}</span>{' '}

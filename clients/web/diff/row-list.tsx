@@ -1,4 +1,4 @@
-import type { PointerEvent, ReactNode, RefObject } from 'react';
+import type { PointerEvent, ReactNode, RefObject, WheelEvent } from 'react';
 import type { Row } from './file-rows.ts';
 import { type RowActions, RowView } from './row-view.tsx';
 import type { RowWindow } from './use-row-window.ts';
@@ -15,6 +15,12 @@ function noteSide({ target, currentTarget }: PointerEvent<HTMLElement>): void {
   currentTarget.dataset.selecting = target instanceof Element && target.closest('.diff-old') ? 'old' : 'new';
 }
 
+/** The list takes the wheel from the page, which would otherwise leave the list's foot below the window. */
+function bringIntoView({ deltaY, currentTarget: list }: WheelEvent<HTMLElement>): void {
+  const isCut = list.scrollHeight > list.clientHeight && list.getBoundingClientRect().bottom > innerHeight + 1;
+  if (deltaY > 0 && isCut) list.scrollIntoView({ block: 'nearest', behavior: 'smooth' });
+}
+
 export function RowList({ rows, shown, scroller, actions }: Props): ReactNode {
   return (
     <section
@@ -24,6 +30,7 @@ export function RowList({ rows, shown, scroller, actions }: Props): ReactNode {
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={shown.onScroll}
+      onWheel={bringIntoView}
       onPointerDown={noteSide}
     >
       <div className="diff-rows" style={{ height: shown.height }}>

@@ -50,15 +50,15 @@ function FileHeader({ row, actions }: Props<'header'>): ReactNode {
 function InlineIssue({ row: { issue, outside }, actions }: Props<'issue'>): ReactNode {
   const { id, side, startLine, endLine, severity, title, body } = issue;
   const lines = endLine > startLine ? `lines ${startLine}–${endLine}` : `line ${startLine}`;
+  const place = side === 'old' ? `old ${lines}` : lines;
   return (
     <div className="diff-issue">
-      <TargetLink className="diff-issue-link" to={{ kind: 'issue', id }} go={actions.go}>
-        Issue on {side === 'old' ? `old ${lines}` : lines}
-        {outside && ', outside this diff'}
-      </TargetLink>
+      {outside && <p className="diff-outside">This issue is on {place}, outside the diff.</p>}
       {actions.renderIssue?.(issue) ?? (
         <>
-          <strong>{joinFacts(severity, title)}</strong>
+          <TargetLink to={{ kind: 'issue', id }} go={actions.go}>
+            {joinFacts(severity, title, place)}
+          </TargetLink>
           <p>{body}</p>
         </>
       )}

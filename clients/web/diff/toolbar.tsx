@@ -6,7 +6,7 @@ import type { ListedFile, View } from './types.ts';
 const KEYS = [
   ['j k', 'Next, previous file'],
   ['n p', 'Next, previous issue'],
-  ['x', 'Fold or unfold the file'],
+  ['x', 'Collapse or expand the file'],
   ['s', 'Split or unified'],
   ['f', 'Fullscreen'],
   ['b', 'File list'],
