@@ -39,6 +39,8 @@ export function Sidebar({ review }: { review: Review }): ReactNode {
 
 function Figures({ id, result }: { id: string; result: Result }): ReactNode {
   const { files, filesReviewed, linesChanged, usage, model } = result;
+  const [bill = '', tokens] = describeBill(usage, model);
+  const [spent, ...calls] = bill.split(' · ');
   const unread = files.filter(({ disposition }) => disposition === 'unreviewed').length;
   return (
     <>
@@ -55,7 +57,11 @@ function Figures({ id, result }: { id: string; result: Result }): ReactNode {
       <section className="stack tight">
         <h2>Cost</h2>
         <Meter share={usage.capCents > 0 ? usage.costCents / usage.capCents : 0} />
-        <p className="fine">{describeBill(usage, model).join(' · ')}</p>
+        <div className="fine">
+          <p>{spent}</p>
+          <p className="muted">{calls.join(' · ')}</p>
+          <p className="muted">{tokens}</p>
+        </div>
       </section>
     </>
   );

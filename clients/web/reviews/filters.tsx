@@ -39,7 +39,7 @@ export function FilterBar({ filters, onChange }: { filters: Filters; onChange: (
         placeholder="All repositories"
         onChoose={(repo) => onChange({ ...filters, repo })}
       />
-      <div className="row">
+      <div className="row review-filters">
         <select
           className="control"
           aria-label="State"
