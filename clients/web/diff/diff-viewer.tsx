@@ -119,7 +119,7 @@ export function DiffViewer({ files, loadFile, issues = NO_ISSUES, renderIssue }:
   return (
     <div ref={root} className={fullscreen ? 'diff-viewer diff-fullscreen' : 'diff-viewer'} {...modal}>
       <Toolbar hasIssues={issues.length > 0} {...{ files, view, sidebar, fullscreen, hint, actions }} />
-      <div className="diff-body">
+      <div className="diff-body" data-sidebar={sidebar}>
         {sidebar && <FileSidebar files={files} issues={issuesByPath} current={current} go={go} />}
         <RowList rows={rows} shown={shown} scroller={scroller} actions={{ go, fold, retry, renderIssue }} />
       </div>

@@ -11,7 +11,7 @@ export type Row = { key: string; path: string; at: number } & (
   | { kind: 'line'; line: Line; flagged: boolean }
   | { kind: 'pair'; pair: Pair; flagged: boolean }
   | { kind: 'issue'; issue: Issue; outside: boolean }
-  | { kind: 'end' }
+  | { kind: 'end'; collapsed: boolean }
 );
 
 export interface FileState {
@@ -120,6 +120,6 @@ export function fileRows(state: FileState): Row[] {
   return [
     { kind: 'header', key: headerKey(path), path, at: -1, file, status, collapsed, openIssues: countOpen(issues) },
     ...(collapsed ? [] : bodyRows(state)),
-    { kind: 'end', key: `end:${path}`, path, at: Number.MAX_SAFE_INTEGER },
+    { kind: 'end', key: `end:${path}`, path, at: Number.MAX_SAFE_INTEGER, collapsed },
   ];
 }

@@ -79,7 +79,7 @@ export function RowView({ row, actions }: Props): ReactNode {
     case 'hunk':
       return <div className="diff-hunk">{visibleText(row.text)}</div>;
     case 'end':
-      return <div className="diff-end" />;
+      return <div className="diff-end" data-collapsed={row.collapsed} />;
     case 'loading':
       return (
         <div className="diff-notice" style={{ height: estimateHeight(row) }}>

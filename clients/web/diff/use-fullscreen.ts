@@ -12,9 +12,11 @@ export function useFullscreen(root: RefObject<HTMLElement | null>): [boolean, (o
       }
     }
     for (const element of covered) element.inert = true;
+    document.documentElement.classList.add('diff-covered');
     root.current?.querySelector<HTMLElement>('.diff-scroller')?.focus();
     return () => {
       for (const element of covered) element.inert = false;
+      document.documentElement.classList.remove('diff-covered');
     };
   }, [fullscreen, root]);
   return [fullscreen, setFullscreen];

@@ -31,7 +31,7 @@ export function useRowWindow(layout: Layout, scroller: RefObject<HTMLElement | n
   const headerAbove = useCallback((index: number) => headers.get(rows[index]?.path ?? ''), [rows, headers]);
   const virtualizer = useVirtualizer({
     count: rows.length,
-    overscan: 12,
+    overscan: 10,
     getScrollElement: () => scroller.current,
     estimateSize: (index) => estimateHeight(rows[index]),
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
