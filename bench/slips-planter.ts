@@ -75,10 +75,10 @@ export async function openPlanter(entry: Case, skipped: Set<string>) {
   return {
     dir,
     /** Each slip is in a file of its own, on a line drawn evenly from all added lines. */
-    plant(count: number, random) {
+    plant(count: number, random, kinds = KINDS) {
       const planted = new Map();
       while (planted.size < count) {
-        const kind = KINDS[planted.size % KINDS.length];
+        const kind = kinds[planted.size % kinds.length];
         const target = lines[random(lines.length)];
         const text = planted.has(target.path) ? undefined : spoil(kind, target, lines, random);
         const differs = text !== undefined && tokensOf(text).join(' ') !== tokensOf(target.text).join(' ');

@@ -1,4 +1,4 @@
-// node scripts/run.mjs bench/slips.ts --clones DIR [--rounds N] [--seed N] [CASE...]; docs/migrations.md has the method.
+// node scripts/run.mjs bench/slips.ts --clones DIR [--rounds N] [--seed N] [--kind K] [CASE...]; docs/migrations.md has the method.
 import { parseArgs } from 'node:util';
 import { openCheckoutSnapshot } from '../clients/checkout/checkout-snapshot.ts';
 import { collectChange } from '../clients/checkout/collect-change.ts';
@@ -13,6 +13,7 @@ const { values, positionals } = parseArgs({
   options: {
     clones: { type: 'string', default: 'clones' },
     rounds: { type: 'string', default: '4' },
+    kind: { type: 'string', multiple: true, default: KINDS },
     seed: { type: 'string', default: '1' },
   },
 });
@@ -54,7 +55,7 @@ for (const entry of loadCases(values.clones, positionals.length > 0 ? positional
   const planter = await openPlanter(entry, generated);
   try {
     for (let round = 0; round < Number(values.rounds); round++) {
-      const { commit, planted } = planter.plant(SLIPS_PER_ROUND, random);
+      const { commit, planted } = planter.plant(SLIPS_PER_ROUND, random, values.kind);
       const planned = await plan(planter.dir, entry.base, commit);
       slips.push(...planted.map((slip) => ({ ...slip, id: entry.id, fate: fateOf(slip, planned) })));
     }
@@ -68,7 +69,7 @@ for (const { id, kind, path, line, was, text } of slips.filter(({ fate }) => fat
 }
 console.log('| Slip | Planted | Named by a check | Otherwise shown to the model | Hidden | Caught |');
 console.log('| --- | --- | --- | --- | --- | --- |');
-for (const kind of [...KINDS, 'all']) {
+for (const kind of [...values.kind, 'all']) {
   const own = slips.filter((slip) => kind === 'all' || slip.kind === kind);
   const [named, shown, hidden] = ['named', 'shown', 'hidden'].map(
     (fate) => own.filter((slip) => slip.fate === fate).length,

@@ -1,5 +1,6 @@
 import { CHARS_PER_TOKEN, type Piece, pieceSize } from '../triage/piece.ts';
 import { type Layout, layOut, type Material, type Style, showExtra } from './layout.ts';
+import { type Offer, offersFor, offerTaken, piecesWith } from './offers.ts';
 import { isFromFold } from './remarks.ts';
 
 /** What the plan knows of costs and of earlier iterations. */
@@ -20,6 +21,11 @@ const PLAIN: Limit = { tokens: 60_000, shareOfCap: 1 };
 const TIGHT: Limit = { tokens: 55_000, shareOfCap: 1 };
 /** Leaves room to check what the model suspects. */
 const AMPLE: Limit = { tokens: 40_000, shareOfCap: 0.75 };
+/** Lookalikes are worth more than further examples, so they may go beyond AMPLE, or a little beyond a larger layout. */
+const LOOKING: Limit = { tokens: 42_000, shareOfCap: 0.85 };
+const STRETCHED: Limit = { tokens: 55_000, shareOfCap: 0.95 };
+/** For a change that is large however it is folded. */
+const HALF_CAP: Limit = { tokens: Infinity, shareOfCap: 0.5 };
 /** The most that a folded change may weigh, as a share of the plain one. */
 const WORTH_FOLDING = 0.8;
 
@@ -39,6 +45,8 @@ const fits = (means: Means, pieces: Piece[], { tokens, shareOfCap }: Limit): boo
 export interface Choice extends Layout {
   /** The files that are shown only as further examples. */
   extras: string[];
+  /** The files that show only lookalikes. */
+  glances: string[];
 }
 
 /** @returns Undefined if the change is to be read as it is. */
@@ -47,7 +55,7 @@ export async function chooseLayout(material: Material, plain: Piece[], means: Me
   const leanest = layouts.at(-1);
   if (!leanest || leanest.folded.size === 0) return undefined;
 
-  const begun = await layoutBegun(layouts, means);
+  const begun = await layoutBegun(material, layouts, means);
   if (begun) return addExtras(material, begun, async (extras) => readBefore(extras, means));
   if (fits(means, await means.stillToRead(plain), PLAIN)) return undefined;
 
@@ -57,19 +65,33 @@ export async function chooseLayout(material: Material, plain: Piece[], means: Me
   const sparesCritical = saves(false);
   if (!sparesCritical && !saves(true)) return undefined;
   const chosen = (sparesCritical && layouts.find(({ pieces, limit }) => fits(means, pieces, limit))) || leanest;
-  return addExtras(material, chosen, async (extras) => {
+  const laid = accept(chosen, bestOffer(material, chosen, means));
+  return addExtras(material, laid, async (extras) => {
     let count = extras.length;
-    while (count > 0 && !fits(means, [...chosen.pieces, ...extras.slice(0, count).flat()], AMPLE)) {
+    while (count > 0 && !fits(means, [...laid.pieces, ...extras.slice(0, count).flat()], AMPLE)) {
       count = Math.floor(count * 0.75);
     }
     return extras.slice(0, count);
   });
 }
 
+type Laid = Omit<Choice, 'extras'>;
+
+function accept(layout: Layout, offer: Offer | undefined): Laid {
+  if (!offer) return { ...layout, glances: [] };
+  return { ...layout, pieces: piecesWith(layout, offer), glances: offer.apart.map(({ path }) => path) };
+}
+
+function bestOffer(material: Material, layout: Layout, means: Means): Offer | undefined {
+  const limit = fits(means, layout.pieces, AMPLE) ? LOOKING : fits(means, layout.pieces, TIGHT) ? STRETCHED : HALF_CAP;
+  return offersFor(material, layout).find((offer) => fits(means, piecesWith(layout, offer), limit));
+}
+
 /** The layout of which earlier iterations read most, and of equals the leanest. */
-async function layoutBegun(layouts: Layout[], means: Means): Promise<Layout | undefined> {
-  let best: { layout: Layout; read: number } | undefined;
-  for (const layout of layouts) {
+async function layoutBegun(material: Material, layouts: Layout[], means: Means): Promise<Laid | undefined> {
+  let best: { layout: Laid; read: number } | undefined;
+  for (const bare of layouts) {
+    const layout = accept(bare, await offerTaken(offersFor(material, bare), means.stillToRead));
     const marked = layout.pieces.filter(isFromFold);
     if ((await means.stillToRead(marked)).length === marked.length) continue;
     const read = sizeOf(layout.pieces) - sizeOf(await means.stillToRead(layout.pieces));
@@ -88,20 +110,24 @@ const MAX_EXTRAS = 400;
 
 async function addExtras(
   material: Material,
-  { style, pieces, folded }: Layout,
+  { style, pieces, folded, glances }: Laid,
   select: (extras: Piece[][]) => Promise<Piece[][]>,
 ): Promise<Choice> {
   const files = new Map(material.files.map((file) => [file.entry.path, file]));
+  const glanced = new Set(glances);
   const offered = new Map(
     material.examples.extra.slice(0, MAX_EXTRAS).flatMap((site) => {
       const file = files.get(site.path);
-      return file && folded.has(site) ? [[showExtra(material, file, site, style), site] as const] : [];
+      return file && folded.has(site) && !glanced.has(site.path)
+        ? [[showExtra(material, file, site, style), site] as const]
+        : [];
     }),
   );
   const selected = await select([...offered.keys()]);
   const shown = new Set(selected.flatMap((extra) => offered.get(extra) ?? []));
   return {
     style,
+    glances,
     pieces: [...pieces, ...selected.flat()],
     folded: new Set([...folded].filter((site) => !shown.has(site))),
     extras: [...shown].map(({ path }) => path),

@@ -1,3 +1,4 @@
+import type { Hunk } from '../diff/file-diff.ts';
 import type { Folding } from '../plan/coverage.ts';
 import type { Finding } from '../review/issue.ts';
 import type { FileEntry, RepeatedEdit } from '../review/result.ts';
@@ -7,6 +8,8 @@ import { type Census, type Group, type Instance, isCodemod, takeCensus } from '.
 import { type Choice, chooseLayout, type Means } from './choose-layout.ts';
 import { chooseExamples, type Examples } from './examples.ts';
 import { findLeftovers, type Leftover, type Tree } from './leftovers.ts';
+import { findLookalikes, type Lookalike } from './lookalikes.ts';
+import { withLines } from './offers.ts';
 import { linesOf, type Site } from './sites.ts';
 import { readable, slipFindings } from './slips.ts';
 
@@ -18,6 +21,8 @@ export interface Fold {
   edits: RepeatedEdit[];
   findings: Finding[];
   folding: Folding;
+  /** Whether or not they are shown this time. */
+  lookalikes: Lookalike[];
 }
 
 const MAX_EDITS = 100;
@@ -33,7 +38,8 @@ export async function fold(files: TriagedFile[], plain: Piece[], tree: Tree, mea
   const census = await takeCensus(files, tree.diffs, tree.snapshot);
   if (census.routine.size === 0) return undefined;
   const examples = chooseExamples(census);
-  const choice = await chooseLayout({ files, census, examples }, plain, means);
+  const lookalikes = isCodemod(census) ? await findLookalikes(census, tree) : [];
+  const choice = await chooseLayout({ files, census, examples, lookalikes }, plain, means);
   if (!choice && !isCodemod(census)) return undefined;
 
   const folded = choice?.folded ?? new Set<Site>();
@@ -42,6 +48,7 @@ export async function fold(files: TriagedFile[], plain: Piece[], tree: Tree, mea
   const listed = census.changes.filter((change, rank) => rank < MAX_EDITS || slipped.has(change));
   return {
     pieces: choice?.pieces,
+    lookalikes,
     entries: new Map(files.map(({ entry }) => [entry.path, countLines(entry, census, folded)])),
     edits: listed.map((change) => describeEdit(change, census, leftovers)),
     findings: slipFindings(census.variants, leftovers, new Set(tree.diffs.map(({ path }) => path))),
@@ -50,6 +57,19 @@ export async function fold(files: TriagedFile[], plain: Piece[], tree: Tree, mea
       shownIn: listed.map(({ instances }) => countByPath(instances.filter(({ site }) => !folded.has(site)))),
     },
   };
+}
+
+/** Extends each file's `hunks` in place. A piece that shares the array gets a copy first, so its cache key stays. */
+export function addLookalikes(files: TriagedFile[], { lookalikes, pieces }: Fold): void {
+  const byPath = new Map<string, Hunk[]>();
+  for (const { path, hunk } of lookalikes) byPath.set(path, [...(byPath.get(path) ?? []), hunk]);
+  for (const piece of [...(pieces ?? []), ...files.flatMap((file) => file.pieces)]) {
+    if (byPath.has(piece.path)) piece.hunks = [...piece.hunks];
+  }
+  for (const { entry, hunks } of files) {
+    const more = byPath.get(entry.path);
+    if (more) for (const [index, hunk] of withLines(hunks, more).entries()) hunks[index] = hunk;
+  }
 }
 
 function countLines(entry: FileEntry, { sites, routine }: Census, folded: Set<Site>): FileEntry {
@@ -95,7 +115,7 @@ function dependencies(
   { base }: Examples,
   choice: Choice | undefined,
 ): Omit<Folding, 'shownIn'> {
-  if (!choice) return { examples: [], reliance: [], extras: [] };
+  if (!choice) return { examples: [], reliance: [], extras: [], glances: [] };
   const numbers = new Map([...base.keys()].map((pattern, index) => [pattern, index]));
   const extras = new Set(choice.extras);
   return {
@@ -106,6 +126,7 @@ function dependencies(
       return patterns.size > 0 ? [[path, [...patterns].flatMap((pattern) => numbers.get(pattern) ?? [])]] : [];
     }),
     extras: choice.extras,
+    glances: choice.glances,
   };
 }
 

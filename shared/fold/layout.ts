@@ -2,6 +2,7 @@ import type { Piece } from '../triage/piece.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import type { Census, Group } from './census.ts';
 import type { Examples } from './examples.ts';
+import type { Lookalike } from './lookalikes.ts';
 import { narrow } from './narrow.ts';
 import { EXCERPT, exampleRemark } from './remarks.ts';
 import type { Site } from './sites.ts';
@@ -25,6 +26,7 @@ export interface Material {
   files: TriagedFile[];
   census: Census;
   examples: Examples;
+  lookalikes: Lookalike[];
 }
 
 /** Critical files are read first, then the examples on which other files depend, then the other edits made by hand. */

@@ -12,6 +12,8 @@ export interface Folding {
   reliance: [path: string, patterns: number[]][];
   /** The files that are shown only as further examples. */
   extras: string[];
+  /** The files that show only unchanged lines. Nothing depends on those being read. */
+  glances: string[];
   /** For each of the plan's `edits`, how many instances each file shows. */
   shownIn: [path: string, count: number][][];
 }
@@ -27,6 +29,7 @@ export function settle(
   suspected: ReadonlySet<string> = new Set(),
 ): { files: FileEntry[]; edits: RepeatedEdit[] } {
   const unread = new Map([...leftOut, ...failed]);
+  for (const path of folding?.glances ?? []) unread.delete(path);
   const reasons = new Map(unread);
   // A further example that there was no room for is folded like its fellows. One that failed is not.
   const hadNoRoom = (reason = ''): boolean => reason === CAP_REACHED || reason === FILE_LIMIT;
