@@ -9,6 +9,7 @@ const REGIONS =
   'north south east west centre harbour airport market station campus hills river lakes coast island valley plaza outlet online'.split(
     ' ',
   );
+export const OLD_LOGGER = 'src/legacy/logger.js';
 const SLIPPED = 'src/reports/taxes/harbour.js';
 
 const LOGGER = `export const logger = {
@@ -41,7 +42,7 @@ function reports(folderOf: (path: string) => string, call: string): Files {
 export function codemodBefore(): Files {
   return {
     ...reports(() => 'legacy', 'write'),
-    'src/legacy/logger.js': 'export const logger = { write: console.log };\n',
+    [OLD_LOGGER]: 'export const logger = { write: console.log };\n',
     'src/telemetry/logger.js': LOGGER,
   };
 }

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { messageOf, WinnowError } from '../../../shared/errors.ts';
-import { codemodAfter, codemodBefore } from './sample-codemod.ts';
+import { codemodAfter, codemodBefore, OLD_LOGGER } from './sample-codemod.ts';
 import { type Files, filesAfter, filesBefore } from './sample-files.ts';
 
 /** Makes a repository in a temporary folder, with one commit and a flawed change on top, and returns its path. */
@@ -20,6 +20,7 @@ export function createSampleRepository(): string {
     git('-c', 'user.name=Winnow demo', '-c', 'user.email=demo@example.com', 'commit', '--quiet', '-m', 'Open the shop');
     git('checkout', '--quiet', '-b', 'coupons');
     write(dir, { ...filesAfter(), ...codemodAfter() });
+    rmSync(join(dir, OLD_LOGGER));
     git('add', '.');
     return dir;
   } catch (error) {
