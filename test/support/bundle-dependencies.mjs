@@ -10,7 +10,6 @@ const PACKAGES = [
   '@hono/zod-openapi',
   '@anthropic-ai/sdk',
   '@anthropic-ai/bedrock-sdk',
-  'diff',
 ];
 const FOLDER = '.cache/test-dependencies';
 
