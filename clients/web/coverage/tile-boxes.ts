@@ -8,14 +8,14 @@ export interface Box {
   height: number;
 }
 
-/** Beside a lock file, all else would be a sliver that nobody could click. */
-const LEAST_AREA = 56 * 56;
+/** Beside a lock file, all else would be a sliver that nobody could press. A group needs room for its label. */
+const LEAST_AREA = 64 * 64;
 
 export function tileBoxes(entries: Entry[], width: number, height: number): { entry: Entry; box: Box }[] {
   type Node = { entry?: Entry; children?: Node[] };
   const least = (entries.reduce((sum, { weight }) => sum + weight, 0) * LEAST_AREA) / (width * height);
   const root = hierarchy<Node>({ children: entries.map((entry) => ({ entry })) });
-  root.sum(({ entry }) => (entry ? Math.max(entry.weight, least) : 0));
+  root.sum(({ entry }) => (entry ? Math.max(entry.weight, entry.kind === 'group' ? 2 * least : least) : 0));
   const layOut = treemap<Node>().tile(treemapSquarify.ratio(1.2)).size([width, height]).paddingInner(3).round(true);
   return layOut(root)
     .leaves()
