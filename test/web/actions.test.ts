@@ -47,6 +47,7 @@ describe('a review', () => {
     await page.getByRole('list', { name: 'Iterations' }).getByText('Talked it over').waitFor();
     expect(await app.winnow.client.get(review.id)).toMatchObject({ state, decision: { reason: 'Talked it over' } });
     expect(await button(page, verb).count()).toBe(0);
+    expect(await page.evaluate('document.activeElement.tagName')).toBe('MAIN');
   });
 
   test('is not approved on the strength of an earlier iteration', async () => {
@@ -56,6 +57,7 @@ describe('a review', () => {
     await page.getByLabel('Reason').fill('Looks fine');
     await button(page, 'Approve change').click();
     expect(await page.getByRole('dialog').getByRole('alert').innerText()).toMatch(/iteration/i);
+    await page.getByRole('list', { name: 'Iterations' }).getByText('#2').waitFor();
     expect((await app.winnow.client.get(review.id)).state).toBe('changes_requested');
   });
 

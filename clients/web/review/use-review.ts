@@ -19,7 +19,11 @@ export function useReviewChange(id: string): (change: Promise<Review>) => Promis
   const cache = useQueryClient();
   const queryKey = ['review', id];
   return async (change) => {
-    const review = await change;
+    const review = await change.catch((error: unknown) => {
+      // A refusal often means that the review has moved on.
+      void cache.invalidateQueries({ queryKey });
+      throw error;
+    });
     // A poll that began before the action would otherwise put the old state back.
     await cache.cancelQueries({ queryKey });
     cache.setQueryData(queryKey, review);

@@ -21,12 +21,27 @@ export function Action({
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button type="button" className={`button ${className}`} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <button
+        ref={keepFocusNear}
+        type="button"
+        className={`button ${className}`}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         {label}
       </button>
       {isOpen && <ActionDialog {...dialog} onClose={() => setOpen(false)} />}
     </>
   );
+}
+
+/** An action may remove its own button, which would leave the keyboard with no place in the page. */
+function keepFocusNear(button: HTMLButtonElement): () => void {
+  return () => {
+    if (!button.parentElement?.contains(document.activeElement)) return;
+    const region = button.closest<HTMLElement>('[tabindex]');
+    queueMicrotask(() => document.activeElement === document.body && region?.focus({ preventScroll: true }));
+  };
 }
 
 /** The native modal dialog keeps focus inside, closes on Escape, and gives focus back. */
