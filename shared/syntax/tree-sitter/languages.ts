@@ -28,6 +28,7 @@ function languageOf(grammar: Grammar): Language {
   return {
     reportsErrors: grammar.reportsErrors,
     parse: async (text) => (await import('./parse.ts')).parse(text, grammar),
+    ...(!grammar.lex && { validate: async (text) => (await import('./parse.ts')).validate(text, grammar) }),
   };
 }
 

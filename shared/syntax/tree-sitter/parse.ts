@@ -49,6 +49,13 @@ export async function parse(source: string, grammar: Grammar): Promise<Syntax | 
   });
 }
 
+/** Copying the tree and building its form take longer than parsing, and an error shows without them. */
+export async function validate(source: string, grammar: Grammar): Promise<'valid' | Failure> {
+  if (source.length > MAX_CHARACTERS) return 'gave up';
+  const language = await load(grammar.name);
+  return bounded((isLate) => withParsed(source, language, grammar, isLate, () => 'valid' as const));
+}
+
 function bounded<T>(work: (isLate: () => boolean) => T): T | 'gave up' {
   const deadline = performance.now() + MAX_MILLISECONDS;
   try {
@@ -66,6 +73,22 @@ function parseBoundaries(source: string, language: Language, grammar: Grammar): 
 }
 
 function parseTree(source: string, language: Language, grammar: Grammar, isLate: () => boolean): Tree | Failure {
+  return withParsed(
+    source,
+    language,
+    grammar,
+    isLate,
+    (parsed) => copyTree(parsed, source, grammar.verbatim, isLate) ?? 'gave up',
+  );
+}
+
+function withParsed<T>(
+  source: string,
+  language: Language,
+  grammar: Grammar,
+  isLate: () => boolean,
+  use: (parsed: ParsedTree) => T,
+): T | Failure {
   const parser = new Parser();
   let parsed: ParsedTree | null = null;
   try {
@@ -76,7 +99,7 @@ function parseTree(source: string, language: Language, grammar: Grammar, isLate:
     if (parsed.rootNode.hasError && !grammar.lex) {
       return grammar.unsupported?.test(source) ? 'gave up' : { errorLine: firstErrorLine(parsed) };
     }
-    return copyTree(parsed, source, grammar.verbatim, isLate) ?? 'gave up';
+    return use(parsed);
   } finally {
     parsed?.delete();
     parser.delete();
