@@ -1,12 +1,11 @@
 // What the inbox and a sent diff's own page share.
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { type ReactNode, Suspense, useCallback } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import type { SentDiff, SentDiffSummary } from '../../../shared/api/diffs.ts';
 import { count, joinFacts } from '../../../shared/report/wording.ts';
+import { DiffViewer } from '../diff/diff-viewer.tsx';
 import { useSession } from '../session/session.ts';
 import { Age, LineCounts } from '../ui/labels.tsx';
-import { DiffViewer } from '../ui/lazy-diff-viewer.ts';
-import { Loading } from '../ui/states.tsx';
 
 export function useSentDiff(id: string): UseQueryResult<SentDiff> {
   const { client } = useSession();
@@ -20,11 +19,7 @@ export function SentDiffViewer({ diff: { id, files } }: { diff: SentDiff }): Rea
     async (path: string) => (await client.sentDiffFiles(id, { path })).files[0],
     [client, id],
   );
-  return (
-    <Suspense fallback={<Loading />}>
-      <DiffViewer files={files} loadFile={loadFile} />
-    </Suspense>
-  );
+  return <DiffViewer files={files} loadFile={loadFile} />;
 }
 
 export function SentDiffFacts({ diff }: { diff: SentDiffSummary }): ReactNode {

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback } from 'react';
 import type { Result, Review } from '../../../shared/api/responses.ts';
+import { DiffViewer } from '../diff/diff-viewer.tsx';
 import { useSession } from '../session/session.ts';
-import { DiffViewer } from '../ui/lazy-diff-viewer.ts';
 import { IssueCard } from './issue-card.tsx';
 
 export function FilesTab({ review, result }: { review: Review; result: Result }): ReactNode {
