@@ -1,9 +1,12 @@
 import { bundledDependencies } from './test/support/bundle-dependencies.mjs';
 
+/** Slower suites, which `npm run test:integration` runs so that `npm test` stays quick. */
+export const INTEGRATION = ['/test/(hosts|git-remote|infra)/', '/test/cli/(post|remote)\\.test'];
+
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts', '**/*.test.tsx'],
-  testPathIgnorePatterns: ['<rootDir>/test/cloud/', '<rootDir>/test/web/'],
+  testPathIgnorePatterns: ['<rootDir>/test/cloud/', '<rootDir>/test/web/', ...INTEGRATION],
   extensionsToTreatAsEsm: ['.ts', '.tsx', '.md'],
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }],
