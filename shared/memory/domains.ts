@@ -58,8 +58,6 @@ const ALIASES = new Map(
   }),
 );
 
-export const KNOWN_DOMAINS = [GENERAL_DOMAIN, ...Object.keys(DOMAINS)];
-
 /** Any other domain, such as `billing`, covers the folders and files of that name. */
 export function isInDomain(path: string, domain: string): boolean {
   const name = domain.toLowerCase();

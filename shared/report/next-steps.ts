@@ -1,4 +1,4 @@
-import type { Review } from '../api/responses.ts';
+import type { Result, Review } from '../api/responses.ts';
 import { isBlocking } from '../review/issue.ts';
 import { openIssues, verdictOf } from './verdict.ts';
 import { dollars } from './wording.ts';
@@ -48,6 +48,11 @@ function howToFix({ origin }: Review): string {
   return origin?.mode === 'branch' ? 'Fix and commit, then run' : 'Fix, then run';
 }
 
+/** In dollars. Reservations need room above the likely cost, and so does checking what the model suspects. */
+export function capToFinish({ costToFinishCents: rest, usage }: Result): string {
+  return (Math.ceil(Math.max(usage.capCents * 2, (rest ?? 0) * 1.5 + 20)) / 100).toFixed(2);
+}
+
 function finishReading({ result }: Review, command: (name: string, flags?: string) => string): Step[] {
   if (!result) return [];
   const reasons = [...result.files.filter(({ disposition }) => disposition === 'unreviewed'), ...result.unconfirmed];
@@ -62,11 +67,9 @@ function finishReading({ result }: Review, command: (name: string, flags?: strin
     ];
   }
   if (isCause(/\bcap\b/)) {
-    const { costToFinishCents: rest, usage } = result;
-    // Reservations need room above the likely cost, and so does checking what the model suspects.
-    const cap = (Math.ceil(Math.max(usage.capCents * 2, (rest ?? 0) * 1.5 + 20)) / 100).toFixed(2);
+    const rest = result.costToFinishCents;
     const advice = rest ? `Read only the rest, for about ${dollars(rest)}` : 'Read on with a higher cap';
-    return [{ advice, command: command('resubmit', `--max-cost ${cap}`) }];
+    return [{ advice, command: command('resubmit', `--max-cost ${capToFinish(result)}`) }];
   }
   if (isCause(/checks only/)) {
     return [{ advice: 'Have a model read it', command: command('resubmit', '--no-rules-only') }];

@@ -1,8 +1,6 @@
+import { count as counted } from '../report/wording.ts';
 import { type Finding, isBlocking } from '../review/issue.ts';
 import { type Disposition, type FileEntry, linesChanged } from '../review/result.ts';
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The summary when no model writes one. */
 export function plainSummary(files: FileEntry[], findings: Finding[]): string {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Result, Review } from '../../../shared/api/responses.ts';
+import { capToFinish } from '../../../shared/report/next-steps.ts';
 import { dollars } from '../../../shared/report/wording.ts';
 import { useSession } from '../session/session.ts';
 import { Action } from '../ui/action-dialog.tsx';
@@ -35,14 +36,13 @@ export function Resubmit({ review: { id, result } }: { review: Review }): ReactN
           min="0.01"
           max="10000"
           step="any"
-          defaultValue={result ? capToFinish(result) : ''}
+          defaultValue={result ? suggestedCap(result) : ''}
         />
       </Field>
     </Action>
   );
 }
 
-/** Reservations need room above the likely cost, and so does checking what the model suspects. */
-function capToFinish({ costToFinishCents: rest, usage }: Result): string {
-  return rest ? (Math.ceil(Math.max(usage.capCents * 2, rest * 1.5 + 20)) / 100).toFixed(2) : '';
+function suggestedCap(result: Result): string {
+  return result.costToFinishCents ? capToFinish(result) : '';
 }
