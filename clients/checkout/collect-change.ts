@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Origin } from '../../shared/api/requests.ts';
 import { WinnowError } from '../../shared/errors.ts';
+import type { Origin } from '../../shared/review/origin.ts';
 import type { CheckoutDescriptor } from './checkout-descriptor.ts';
 import { type BranchQuery, compareBranch } from './compare-branch.ts';
 import { compareWorking } from './compare-working.ts';

@@ -1,4 +1,4 @@
-import type { Origin } from '../../shared/api/requests.ts';
+import type { Origin } from '../../shared/review/origin.ts';
 import type { CheckoutDescriptor } from './checkout-descriptor.ts';
 
 /** Two sides of a repository and the patch between them. */

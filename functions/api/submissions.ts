@@ -54,7 +54,8 @@ export async function acceptSubmission(services: ApiServices, repo: string, requ
   const { priority = 'normal', description = null, requestedBy = null, callback, options } = wishes;
   const source = await storeSource(services, repo, request.source);
   const earlierIssues = request.earlierIssues && (await Promise.all(request.earlierIssues.map(acceptIssue)));
-  return { ...changeOf(request, source), priority, description, requestedBy, callback, options, earlierIssues };
+  const history = { earlierIssues, approvedFiles: request.approvedFiles, sealKey: request.sealKey };
+  return { ...changeOf(request, source), priority, description, requestedBy, callback, options, ...history };
 }
 
 /** A caller's word must not move a principle's conviction, nor put a secret in a report. */
@@ -74,13 +75,15 @@ export async function acceptResubmission(
   const wishes = await checkWishes(services, request);
   const source = await storeSource(services, repo, request.source ?? current.source);
   // Otherwise a key could turn a pull request's check green with other code, or with a more lenient judge.
-  const keepsLink = !request.source && request.config === undefined && request.model === undefined;
+  const keepsLink =
+    !request.source && request.config === undefined && request.model === undefined && !request.paths?.length;
   return (previous) => ({
     ...(request.source ? changeOf(request, source) : changeOf(previous, previous.source)),
     priority: wishes.priority ?? previous.priority,
     description: wishes.description ?? previous.description,
     requestedBy: wishes.requestedBy ?? previous.requestedBy,
     callback: wishes.callback ?? previous.callback,
+    sealKey: previous.sealKey,
     link: keepsLink ? previous.link : undefined,
     options: { ...previous.options, ...wishes.options },
   });

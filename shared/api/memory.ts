@@ -1,6 +1,6 @@
 // What Winnow remembers about one repository.
 import * as z from 'zod';
-import { CATEGORIES, SEVERITIES } from '../review/issue.ts';
+import { CATEGORIES, type DismissalNote, type Issue, Occurrence, SEVERITIES } from '../review/issue.ts';
 import { Principle, WatchRule } from '../settings/schema.ts';
 
 const Stored = { id: z.string(), createdAt: z.string() };
@@ -36,8 +36,16 @@ export const DismissalEntry = z.object({
   by: z.string().nullable(),
   /** The principle whose conviction it lowered. */
   principleId: z.string().nullable(),
+  /** Absent in a dismissal of storage format 1, until a review first meets its issue again. */
+  occurrence: Occurrence.optional(),
 });
 export type DismissalEntry = z.infer<typeof DismissalEntry>;
+
+export function dismissalOf(issue: Issue, { by, reason, at }: DismissalNote, reviewId: string): DismissalEntry {
+  const { id, path, symbol, category, severity, title, body, cites, occurrence } = issue;
+  const seen = { id, path, symbol, category, severity, title, body, ...(occurrence && { occurrence }) };
+  return { kind: 'dismissal', ...seen, createdAt: at, reviewId, by, reason, principleId: cites?.principleId ?? null };
+}
 
 export const MemoryEntry = z.discriminatedUnion('kind', [PrincipleEntry, RuleEntry, DismissalEntry]);
 export type MemoryEntry = z.infer<typeof MemoryEntry>;

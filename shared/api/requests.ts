@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { MAX_PARALLEL, MAX_SETTINGS_BYTES } from '../limits.ts';
 import { Issue } from '../review/issue.ts';
+import { Origin } from '../review/origin.ts';
+import { FileApproval } from '../review/result.ts';
 import { PRIORITIES, REVIEW_TYPES } from '../review/review-types.ts';
 import { REVIEW_STATES } from '../review/transitions.ts';
 
@@ -48,20 +50,15 @@ export type Callback = z.infer<typeof Callback>;
 export const Source = z.discriminatedUnion('kind', [PatchSource, UploadSource, GitSource]);
 export type Source = z.infer<typeof Source>;
 
-/** Where the command line found the change, so that `resubmit` can look there again. The service never opens it. */
-export const Origin = z.strictObject({
-  dir: z.string().max(4096),
-  mode: z.enum(['staged', 'unstaged', 'uncommitted', 'branch']),
-  base: Name.optional(),
-  branch: Name.optional(),
-  commit: Name.optional(),
-});
-export type Origin = z.infer<typeof Origin>;
-
 /** On a resubmission, an option that is left out keeps its value. */
 export const ReviewOptions = z.strictObject({
   maxCost: z.number().positive().max(10_000).optional().describe('The cap for one iteration, in US dollars'),
   maxFiles: z.int().positive().optional(),
+  paths: z
+    .array(z.string().trim().min(1).max(500))
+    .max(100)
+    .optional()
+    .describe('Globs of the files to read. The others are listed as unreviewed. An empty list means every file'),
   parallel: z.int().min(1).max(MAX_PARALLEL).optional(),
   model: Name.optional(),
   suggestions: z.boolean().optional().describe('False leaves out low-severity issues'),
@@ -87,6 +84,7 @@ export const ResubmitRequest = z.strictObject({
 });
 export type ResubmitRequest = z.infer<typeof ResubmitRequest>;
 
+export const MAX_APPROVED_FILES = 200;
 export const MAX_EARLIER_ISSUES = 200;
 /** They are stored in the review's record, which DynamoDB holds to 400 KB. */
 export const MAX_EARLIER_ISSUES_BYTES = 150_000;
@@ -110,6 +108,17 @@ export const SubmitRequest = z.strictObject({
   pr: z.int().positive().optional(),
   type: z.enum(REVIEW_TYPES).optional(),
   earlierIssues: EarlierIssues.optional(),
+  approvedFiles: z
+    .array(FileApproval)
+    .max(MAX_APPROVED_FILES)
+    .optional()
+    .describe('Files that a person approved in an earlier round that ran elsewhere. It needs the maintain role'),
+  sealKey: z
+    .string()
+    .min(32)
+    .max(64)
+    .optional()
+    .describe("Keys the hashes that tell one secret from another, in place of the installation's own key"),
 });
 export type SubmitRequest = z.infer<typeof SubmitRequest>;
 
@@ -127,6 +136,7 @@ export const IssueChange = z.strictObject({
   status: z.enum(['dismissed', 'open']).describe('`open` undoes a dismissal'),
   reason: Reason.optional(),
   by: Name.optional(),
+  iteration: DecisionRequest.shape.iteration,
 });
 export type IssueChange = z.infer<typeof IssueChange>;
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { Issue } from '../review/issue.ts';
+import { Origin } from '../review/origin.ts';
 import { Assessment, FileEntry, RepeatedEdit, ResultDetails, ResultSummary, Usage } from '../review/result.ts';
 import { PRIORITIES, REVIEW_TYPES } from '../review/review-types.ts';
 import { REVIEW_STATES } from '../review/transitions.ts';
-import { Origin } from './requests.ts';
 
 export const ReviewError = z.object({ code: z.string(), message: z.string() });
 export type ReviewError = z.infer<typeof ReviewError>;

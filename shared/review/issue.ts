@@ -59,17 +59,42 @@ const Anchor = z.object({
   frame: z.string(),
 });
 
+/** One place that a person saw when they looked at an issue. */
+const Place = z.object({
+  path: z.string(),
+  /** A digest of the kind of issue and of the code that it rests on in this file. */
+  code: z.string(),
+  /** Its lines, counted within their function so that they are the same after a move. */
+  from: z.int(),
+  to: z.int(),
+});
+
+/** What a dismissal of an issue covers. It holds no code, and of a secret only a keyed hash. */
+export const Occurrence = z.object({
+  /** Follows the issue through pushes and renames. Its id is a short form, for display. */
+  key: z.string(),
+  /** The issue's own place, then those of the duplicates that were merged into it. */
+  places: z.array(Place).min(1),
+  /** Digests of the related code in other files that were read to confirm it. */
+  others: z.array(z.object({ path: z.string(), code: z.string() })),
+});
+export type Occurrence = z.infer<typeof Occurrence>;
+
 export const Issue = z.object({
   id: z.string(),
   ...Finding.shape,
-  status: z.enum(['open', 'fixed', 'dismissed']),
+  /** `withdrawn`: the rule that it broke no longer applies. */
+  status: z.enum(['open', 'fixed', 'dismissed', 'withdrawn']),
   /** The enclosing function or class, where one could be told. */
   symbol: z.string().nullable(),
   excerpt: z.array(ExcerptLine),
   /** The iteration that first reported it. */
   since: z.int().default(1),
   dismissal: DismissalNote.optional(),
+  /** An earlier dismissal, which no longer holds because the code that it rested on has changed. */
+  lapsed: DismissalNote.optional(),
   anchor: Anchor.optional(),
+  occurrence: Occurrence.optional(),
 });
 export type Issue = z.infer<typeof Issue>;
 

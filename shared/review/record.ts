@@ -1,10 +1,11 @@
 // A review as it is stored, and the pure changes that events make to it.
 import * as z from 'zod';
-import { Callback, GitSource, Origin, ReviewOptions, UploadSource } from '../api/requests.ts';
+import { Callback, GitSource, ReviewOptions, UploadSource } from '../api/requests.ts';
 import { Decision, Publication, ReviewError } from '../api/responses.ts';
 import { HostRepo } from '../hosts/host.ts';
 import { DismissalNote, Issue } from './issue.ts';
-import { ResultSummary } from './result.ts';
+import { Origin } from './origin.ts';
+import { FileApproval, ResultSummary } from './result.ts';
 import { PRIORITIES, REVIEW_TYPES, type ReviewType, TYPE_DEFAULTS } from './review-types.ts';
 import { isActive, REVIEW_STATES, type ReviewEvent, transition } from './transitions.ts';
 
@@ -22,6 +23,8 @@ export const Submission = z.object({
   requestedBy: z.string().nullable(),
   options: z.object(ReviewOptions.shape),
   earlierIssues: z.array(Issue).optional(),
+  approvedFiles: z.array(FileApproval).optional(),
+  sealKey: z.string().optional(),
 });
 export type Submission = z.infer<typeof Submission>;
 

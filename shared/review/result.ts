@@ -1,11 +1,27 @@
 import * as z from 'zod';
-import { Issue, SEVERITIES } from './issue.ts';
+import { DismissalNote, Issue, SEVERITIES } from './issue.ts';
+import { UnreadCode } from './unread.ts';
 
 export const FILE_CLASSES = ['critical', 'important', 'minor', 'noise'] as const;
 export type FileClass = (typeof FILE_CLASSES)[number];
 
 export const DISPOSITIONS = ['reviewed', 'folded', 'formatting', 'generated', 'opaque', 'unreviewed'] as const;
 export type Disposition = (typeof DISPOSITIONS)[number];
+
+/** Only a person can pass this file, whether or not a model read it too. */
+const SignOff = z.object({
+  /** `settings_repair`: the base's settings are broken, so they could not be applied to this change. */
+  cause: z.enum(['require_human', 'unreadable', 'settings_repair']),
+  /** Whether that person must be someone other than the author. */
+  second: z.boolean(),
+  /** Of the file's content before and after. Null if the patch does not tell it, so that no approval carries over. */
+  content: z.string().nullable(),
+  /** An approval of this very content in an earlier round. */
+  given: DismissalNote.optional(),
+});
+
+export const FileApproval = z.object({ path: z.string(), content: z.string(), given: DismissalNote });
+export type FileApproval = z.infer<typeof FileApproval>;
 
 export const FileEntry = z.object({
   path: z.string(),
@@ -16,6 +32,9 @@ export const FileEntry = z.object({
   disposition: z.enum(DISPOSITIONS),
   /** A short phrase, the same for all files with the same cause, so that reports can group by it. */
   reason: z.string().nullable(),
+  /** Set for an unreviewed file. Programs branch on this, not on `reason`. */
+  reasonCode: UnreadCode.optional(),
+  signOff: SignOff.optional(),
   /** Changed lines that no model is shown because they are proved to be formatting. Absent if there are none. */
   formattingLines: z.int().optional(),
   /** Changed lines that no model is shown because they repeat an edit. Absent if there are none. */
@@ -43,19 +62,30 @@ export const RepeatedEdit = z.object({
 });
 export type RepeatedEdit = z.infer<typeof RepeatedEdit>;
 
-/** A suspicion that was neither confirmed nor ruled out. It is not an issue, but a blocking one prevents approval. */
-export const Unconfirmed = z.object({
+/** Something that a model raised and that did not become an issue, with the reason. */
+const SetAside = z.object({
   severity: z.enum(SEVERITIES),
   path: z.string(),
   line: z.int(),
   title: z.string(),
   reason: z.string(),
 });
+
+/** A suspicion that was neither confirmed nor ruled out. It is not an issue, but a blocking one prevents approval. */
+export const Unconfirmed = z.object({
+  ...SetAside.shape,
+  /** Set if the check was stopped. Otherwise `reason` is the model's own doubt. */
+  reasonCode: UnreadCode.optional(),
+});
 export type Unconfirmed = z.infer<typeof Unconfirmed>;
 
-/** A confirmed finding that was held back because the team dismissed one like it. Removing that dismissal undoes it. */
-export const Suppressed = z.object({ ...Unconfirmed.shape, dismissalId: z.string() });
+/** A warning or suggestion that was held back because the team dismissed one like it. Removing that dismissal undoes it. */
+export const Suppressed = z.object({ ...SetAside.shape, dismissalId: z.string() });
 export type Suppressed = z.infer<typeof Suppressed>;
+
+/** A confirmed finding that the last pass would not raise. A critical one prevents approval. */
+export const Declined = z.object({ ...SetAside.shape, body: z.string() });
+export type Declined = z.infer<typeof Declined>;
 
 export const Usage = z.object({
   /** Cached input included. */
@@ -92,6 +122,7 @@ export const ResultDetails = z.object({
   issues: z.array(Issue),
   unconfirmed: z.array(Unconfirmed),
   suppressed: z.array(Suppressed).default([]),
+  declined: z.array(Declined).default([]),
   newPatterns: z.array(z.object({ id: z.string(), text: z.string(), domain: z.string() })),
   principleViolations: z.array(z.object({ issueId: z.string(), principle: z.string(), source: z.string() })),
   edits: z.array(RepeatedEdit),
@@ -106,6 +137,22 @@ export type ResultDetails = z.infer<typeof ResultDetails>;
 
 export function linesChanged(files: FileEntry[]): number {
   return files.reduce((sum, { additions, deletions }) => sum + additions + deletions, 0);
+}
+
+/** Whether the verdict waits for a person to approve this file. */
+export function awaitsPerson({ signOff }: FileEntry): boolean {
+  return signOff !== undefined && signOff.given === undefined;
+}
+
+/**
+ * The files that stay approved in later rounds while their content does.
+ * @param approval A person's approval of the round that these files are from, if there was one.
+ */
+export function approvalsOf(files: FileEntry[], approval: DismissalNote | undefined): FileApproval[] {
+  return files.flatMap(({ path, signOff }) => {
+    const given = signOff?.given ?? approval;
+    return signOff?.content && given ? [{ path, content: signOff.content, given }] : [];
+  });
 }
 
 /** By a model, line by line or through the examples of its edits. */

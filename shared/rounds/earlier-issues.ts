@@ -18,6 +18,7 @@ const NO_RESULT: StoredResult = {
     issues: [],
     unconfirmed: [],
     suppressed: [],
+    declined: [],
     newPatterns: [],
     principleViolations: [],
     edits: [],

@@ -1,4 +1,4 @@
-import type { Origin } from '../api/requests.ts';
+import type { Origin } from '../review/origin.ts';
 import type { ReviewRecord } from '../review/record.ts';
 import type { ReviewStore } from '../store/review-store.ts';
 
@@ -17,7 +17,7 @@ export async function previousRound(reviews: ReviewStore, review: ReviewRecord):
 }
 
 /** How much of a checkout's work each mode can see: commits, then the index, then the working tree. */
-const REACH: Record<Origin['mode'], number> = { branch: 0, staged: 1, unstaged: 2, uncommitted: 2 };
+const REACH: Record<Origin['mode'], number> = { range: 0, branch: 0, all: 2, staged: 1, unstaged: 2, uncommitted: 2 };
 
 /** Whether that iteration read work which the current one cannot see, and so cannot call fixed. */
 export async function seesLessThan(

@@ -27,7 +27,8 @@ export const Settings = z
   .strictObject({
     ignore: globs('Files that no model reads. They are listed as generated, and the checks still run on them'),
     critical: globs('Files that are read first, each by a reviewer of its own'),
-    requireHuman: globs('Files that a person must review. A change to one is never approved automatically'),
+    requireHuman: globs('Files that the model reads and that someone other than the author must approve too'),
+    selfApproval: z.boolean().default(false).describe('Lets an author approve their own requireHuman files'),
     rules: z.array(WatchRule).default([]).describe('Patterns to report in added lines, without a model'),
     principles: z
       .array(z.union([Text.transform((text): Principle => Principle.parse({ text })), Principle]))

@@ -13,6 +13,7 @@ const KINDS: Record<string, string> = {
   array: 'a list, with each item on its own line after "- "',
   object: 'a set of "key: value" lines',
   record: 'a set of "key: value" lines',
+  boolean: 'true or false',
   number: 'a plain number, such as 0.5',
   string: 'text; put it in quotes',
 };

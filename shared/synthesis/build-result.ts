@@ -100,6 +100,7 @@ export function buildResult({ plan, gathered, synthesis, round, model, usage }: 
       issues,
       unconfirmed,
       suppressed: [...gathered.suppressed, ...(synthesis?.suppressed ?? [])],
+      declined: [],
       newPatterns: round.newPatterns,
       principleViolations: open.flatMap(({ id, cites }) =>
         cites ? [{ issueId: id, principle: cites.text, source: cites.source }] : [],

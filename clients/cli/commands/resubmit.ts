@@ -1,6 +1,6 @@
-import type { Origin } from '../../../shared/api/requests.ts';
 import type { Review } from '../../../shared/api/responses.ts';
 import { WinnowError } from '../../../shared/errors.ts';
+import type { Origin } from '../../../shared/review/origin.ts';
 import { type Change, collectChange } from '../../checkout/collect-change.ts';
 import { currentBranch } from '../../checkout/git.ts';
 import { withClient } from '../../service/connect.ts';
