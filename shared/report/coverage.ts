@@ -1,14 +1,17 @@
 import { type Disposition, type FileEntry, linesChanged, wasRead } from '../review/result.ts';
 import { count, grouped } from './wording.ts';
 
-export interface SkippedGroup {
-  disposition: Disposition;
+export interface PathGroup {
   /** Such as "12 generated files (lock file)". */
   label: string;
   /** The riskiest few. */
   paths: string[];
   /** How many more the group holds. */
   more: number;
+}
+
+export interface SkippedGroup extends PathGroup {
+  disposition: Disposition;
 }
 
 /** What needs a person's attention comes first. */
@@ -23,25 +26,39 @@ export function describeRead(files: FileEntry[]): string {
   return `${share(read.length, files.length, 'file')}${through}, ${share(linesChanged(read), linesChanged(files), 'changed line')}`;
 }
 
-export function groupSkipped(files: FileEntry[], pathsShown: number): SkippedGroup[] {
-  return SKIPPED.flatMap((disposition) => {
-    const byReason = new Map<string | null, string[]>();
-    for (const file of files) {
-      if (file.disposition !== disposition) continue;
-      const paths = byReason.get(file.reason) ?? [];
-      paths.push(file.path);
-      byReason.set(file.reason, paths);
-    }
-    return [...byReason].map(([reason, paths]) => ({
-      disposition,
-      label: count(paths.length, `${disposition} file`) + (reason ? ` (${reason})` : ''),
-      paths: paths.slice(0, pathsShown),
-      more: Math.max(0, paths.length - pathsShown),
-    }));
-  });
+/** One group for each answer of `why`, in the order of the files. */
+export function groupPaths(
+  files: FileEntry[],
+  why: (file: FileEntry) => string | null,
+  label: (total: number, why: string | null) => string,
+  pathsShown: number,
+): PathGroup[] {
+  const byReason = new Map<string | null, string[]>();
+  for (const file of files) {
+    const reason = why(file);
+    const paths = byReason.get(reason) ?? [];
+    paths.push(file.path);
+    byReason.set(reason, paths);
+  }
+  return [...byReason].map(([reason, paths]) => ({
+    label: label(paths.length, reason),
+    paths: paths.slice(0, pathsShown),
+    more: Math.max(0, paths.length - pathsShown),
+  }));
 }
 
-export function listPaths({ paths, more }: SkippedGroup, show: (path: string) => string): string {
+export function groupSkipped(files: FileEntry[], pathsShown: number): SkippedGroup[] {
+  return SKIPPED.flatMap((disposition) =>
+    groupPaths(
+      files.filter((file) => file.disposition === disposition),
+      ({ reason }) => reason,
+      (total, reason) => count(total, `${disposition} file`) + (reason ? ` (${reason})` : ''),
+      pathsShown,
+    ).map((group) => ({ disposition, ...group })),
+  );
+}
+
+export function listPaths({ paths, more }: PathGroup, show: (path: string) => string): string {
   return paths.map(show).join(', ') + (more > 0 ? ` and ${grouped(more)} more` : '');
 }
 

@@ -16,6 +16,13 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   failed: 'Could not finish',
 };
 
+export const UNCONFIRMED_TITLE = 'Suspected, but not confirmed';
+export const DECLINED_TITLE = 'Confirmed, but declined by the last pass';
+
+export function whyDeclined(reason: string): string {
+  return `Declined: ${reason}`;
+}
+
 export function verdictOf({ state, error, result }: ReviewSummary): Verdict {
   return verdictOfRound({ state, error, assessment: result?.assessment ?? null });
 }

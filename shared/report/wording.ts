@@ -35,6 +35,10 @@ export function joinFacts(...facts: (string | false | null | undefined)[]): stri
   return facts.filter(Boolean).join(' · ');
 }
 
+export function oneLine(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}
+
 function lineRange({ startLine, endLine }: { startLine: number; endLine: number }): string {
   return endLine > startLine ? `${startLine}-${endLine}` : String(startLine);
 }

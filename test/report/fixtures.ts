@@ -74,6 +74,7 @@ export const review = (result = {}, fields = {}) => ({
     issues: [issue()],
     unconfirmed: [],
     suppressed: [],
+    declined: [],
     newPatterns: [],
     principleViolations: [],
     edits: [],

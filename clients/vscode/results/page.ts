@@ -36,6 +36,8 @@ const MODE_NAMES = {
   unstaged: 'unstaged changes',
   uncommitted: 'uncommitted changes',
   branch: 'branch against base',
+  all: 'branch and uncommitted changes',
+  range: 'range of commits',
 };
 
 const WHERE_FIXES_GO: Record<string, string> = {

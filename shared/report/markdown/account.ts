@@ -3,9 +3,11 @@ import type { Result } from '../../api/responses.ts';
 import type { Issue } from '../../review/issue.ts';
 import type { FileEntry } from '../../review/result.ts';
 import { describeRead, groupSkipped, listPaths } from '../coverage.ts';
+import { sections } from '../reporter.ts';
 import { describeDismissal } from '../rounds.ts';
-import { closedIssues } from '../verdict.ts';
-import { describeBill, joinFacts, locationOf } from '../wording.ts';
+import { signOffSections } from '../sign-off.ts';
+import { closedIssues, DECLINED_TITLE, UNCONFIRMED_TITLE, whyDeclined } from '../verdict.ts';
+import { describeBill, joinFacts, locationOf, oneLine } from '../wording.ts';
 import { code, literal, proseLine, titled } from './escape.ts';
 import { renderBrief, withAsides } from './issue.ts';
 
@@ -15,7 +17,30 @@ export function renderUnconfirmed({ unconfirmed }: Result): string {
   const suspicions = unconfirmed.map(({ severity, title, reason, path, line }) =>
     renderBrief(severity, `${title} (${reason})`, `${path}:${line}`),
   );
-  return titled('Suspected, but not confirmed', suspicions);
+  return titled(UNCONFIRMED_TITLE, suspicions);
+}
+
+export function renderDeclined({ declined }: Pick<Result, 'declined'>): string {
+  const findings = declined.map(({ severity, title, body, reason, path, line }) =>
+    withAsides(
+      renderBrief(severity, title, `${path}:${line}`),
+      proseLine(oneLine(body)),
+      proseLine(whyDeclined(reason)),
+    ),
+  );
+  return titled(DECLINED_TITLE, findings);
+}
+
+/** The files that wait for a person, and those whose approval was carried over. */
+export function renderSignOffs({ files }: Pick<Result, 'files'>): string {
+  return sections(
+    ...signOffSections(files, PATHS_SHOWN).map(({ title, groups }) =>
+      titled(
+        title,
+        groups.map((group) => `- ${literal(group.label)}: ${listPaths(group, code)}`),
+      ),
+    ),
+  );
 }
 
 export function renderCoverage({ notes, files, usage, model }: Result): string {

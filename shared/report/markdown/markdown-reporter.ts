@@ -6,7 +6,7 @@ import { lines, type Reporter, sections } from '../reporter.ts';
 import { describeRound, standingOf } from '../rounds.ts';
 import { describeDecision, groupBySeverity, openIssues, tally, VERDICT_LABELS, verdictOf } from '../verdict.ts';
 import * as wording from '../wording.ts';
-import { ledger, renderClosed, renderCoverage, renderUnconfirmed } from './account.ts';
+import { ledger, renderClosed, renderCoverage, renderDeclined, renderSignOffs, renderUnconfirmed } from './account.ts';
 import { literal, prose, table, titled } from './escape.ts';
 import { renderBrief, renderIssue } from './issue.ts';
 import { renderLearned, renderStep } from './learned.ts';
@@ -68,7 +68,14 @@ function renderStatus(review: Review, iterations: Iteration[], now: Date, onServ
 }
 
 function renderAccount(result: Result): string {
-  return sections(renderUnconfirmed(result), renderLearned(result), renderMigration(result), renderCoverage(result));
+  return sections(
+    renderUnconfirmed(result),
+    renderDeclined(result),
+    renderSignOffs(result),
+    renderLearned(result),
+    renderMigration(result),
+    renderCoverage(result),
+  );
 }
 
 function renderIssues(issues: Issue[], iteration?: number): string {
