@@ -28,7 +28,7 @@ export async function snapshotOf(services: PlanningServices, { snapshot }: Sourc
 /** Tier 1 for a stored change, shared by Prepare and by quotes. */
 export async function planSubmission(
   services: PlanningServices,
-  { repo, pr, type }: ReviewSubject,
+  { repo, pr, branch, type }: ReviewSubject,
   { description, options, link }: Submission,
   keys: SourceKeys,
 ): Promise<PlannedReview> {
@@ -41,6 +41,7 @@ export async function planSubmission(
     snapshot,
     type,
     description,
+    lineOfWork: pr === null ? branch : `#${pr}`,
     options,
     hasModel,
     prices,

@@ -28,6 +28,7 @@ const KEY = 'key#*';
 const IDEMPOTENCY = 'idempotency#*';
 const MEMORY = 'memory#*';
 const PAST = 'past#*';
+const SEAL = 'seal#*';
 const LEASE = 'lease#*';
 const COMMAND = 'command#*';
 const INBOX = 'inbox#*';
@@ -74,7 +75,11 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   reviewUnit: { ...CALLS_MODEL, bucket: { read: ['uploads', 'work'], write: ['work'] } },
   synthesize: {
     ...CALLS_MODEL,
-    table: { ...CALLS_MODEL.table, get: [...CALLS_MODEL.table.get, PAST], put: [...CALLS_MODEL.table.put, PAST] },
+    table: {
+      ...CALLS_MODEL.table,
+      get: [...CALLS_MODEL.table.get, PAST, SEAL],
+      put: [...CALLS_MODEL.table.put, PAST, SEAL],
+    },
     bucket: { read: EVERY_FOLDER, write: ['work', 'results'] },
   },
   conclude: { ...MOVES_REVIEW, bucket: { read: ['results'] } },

@@ -1,7 +1,8 @@
 // A dismissal is written to the repository's memory first, which later iterations read, and then to the review.
+import { dismissalOf } from '../../shared/api/memory.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { reassess } from '../../shared/review/assessment.ts';
-import type { DismissalNote, Issue } from '../../shared/review/issue.ts';
+import { type AppliedDismissal, appliedTo, type DismissalNote, type Issue } from '../../shared/review/issue.ts';
 import { advanced, type ReviewRecord, Submission } from '../../shared/review/record.ts';
 import { maskText } from '../../shared/secrets/mask.ts';
 import { MemoryStore } from '../../shared/store/memory-store.ts';
@@ -13,7 +14,9 @@ const LAST_BLOCKER = 'The last blocking issue was dismissed';
 
 async function findIssue(services: EventServices, review: ReviewRecord, issueId: string): Promise<Issue> {
   const issue = (await committedDetails(services, review))?.issues.find(({ id }) => id === issueId);
-  if (issue?.status === 'fixed') throw new WinnowError('illegal_transition', `Issue ${issueId} is fixed already.`);
+  if (issue?.status === 'fixed' || issue?.status === 'withdrawn') {
+    throw new WinnowError('illegal_transition', `Issue ${issueId} is ${issue.status} already.`);
+  }
   if (issue) return issue;
   throw new WinnowError(
     'not_found',
@@ -25,7 +28,7 @@ async function findIssue(services: EventServices, review: ReviewRecord, issueId:
 async function withDismissed(
   services: EventServices,
   review: ReviewRecord,
-  dismissed: Record<string, DismissalNote>,
+  dismissed: Record<string, AppliedDismissal>,
   now: string,
 ): Promise<ReviewRecord> {
   const { number, result } = review.current;
@@ -38,31 +41,30 @@ export async function dismiss(
   review: ReviewRecord,
   issueId: string,
   who: Omit<DismissalNote, 'at'>,
+  iteration?: number,
 ): Promise<ReviewRecord> {
-  const { path, symbol, category, severity, title, body, cites } = await findIssue(services, review, issueId);
-  const note = { by: who.by, reason: who.reason && (await maskText('', who.reason)) };
+  const issue = await findIssue(services, review, issueId);
+  if (iteration !== undefined && iteration !== review.lastResult && iteration !== review.current.number) {
+    throw new WinnowError(
+      'stale_iteration',
+      `The review is at iteration ${review.current.number}, not ${iteration}. Look at the issue again before you dismiss it.`,
+    );
+  }
   const at = new Date().toISOString();
-  const principleId = cites?.principleId ?? null;
+  const note = { by: who.by, reason: who.reason && (await maskText('', who.reason)), at };
+  const entry = dismissalOf(issue, note, review.id);
   const memory = new MemoryStore(services.table, review.repo);
-  await memory.put({
-    kind: 'dismissal',
-    id: issueId,
-    createdAt: at,
-    reviewId: review.id,
-    path,
-    symbol,
-    category,
-    severity,
-    title,
-    body,
-    ...note,
-    principleId,
-  });
-  await memory.count(principleId, 'dismissal', issueId);
+  await memory.put(entry);
+  await memory.count(entry.principleId, 'dismissal', issueId);
 
   const reviews = new ReviewService(services);
   const stored = await reviews.store.update(review.id, async (latest) => {
-    const next = await withDismissed(services, latest, { ...latest.current.dismissed, [issueId]: { ...note, at } }, at);
+    const next = await withDismissed(
+      services,
+      latest,
+      { ...latest.current.dismissed, [issueId]: appliedTo(issue, note) },
+      at,
+    );
     const clears = next.state === 'changes_requested' && next.current.result?.assessment === 'approve';
     return clears
       ? advanced(next, 'approve', at, { decision: { action: 'approve', by: who.by, reason: LAST_BLOCKER, at } })
@@ -77,7 +79,7 @@ export async function dismiss(
 export async function reopen(services: EventServices, review: ReviewRecord, issueId: string): Promise<ReviewRecord> {
   await findIssue(services, review, issueId);
   const memory = new MemoryStore(services.table, review.repo);
-  const entry = await memory.entry('dismissal', issueId).read();
+  const entry = await memory.entry('dismissal', review.current.dismissed[issueId]?.entry ?? issueId).read();
   if (entry) await memory.remove(entry);
 
   const reviews = new ReviewService(services);

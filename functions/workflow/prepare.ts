@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { Ledger } from '../../shared/budget/ledger.ts';
-import { digest, randomId } from '../../shared/hash.ts';
+import { randomId } from '../../shared/hash.ts';
 import { openingLedger } from '../../shared/plan/opening-ledger.ts';
 import { DEFAULT_PARALLEL } from '../../shared/review/review-types.ts';
 import { sourceKeys } from '../../shared/store/blob-keys.ts';
@@ -37,16 +37,6 @@ export async function prepare(services: WorkflowServices, input: unknown): Promi
     blobs.put('plan', planned.plan),
     blobs.put('brief', planned.brief),
     blobs.put('diffs', [...planned.diffs]),
-    blobs.put(
-      'fingerprints',
-      [...planned.diffs].map(([path, hunks]) => [
-        path,
-        digest(
-          hunks.map(({ lines }) => lines),
-          8,
-        ),
-      ]),
-    ),
     blobs.put('renames', [...planned.renames]),
     pMap(planned.units, (unit, index) => blobs.put(`unit-${index}`, unit), { concurrency: 16 }),
   ]);

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { finishUnit } from '../../shared/budget/ledger.ts';
 import { WinnowError } from '../../shared/errors.ts';
-import { cachePiece } from '../../shared/reviewer/piece-cache.ts';
+import { PieceCache } from '../../shared/reviewer/piece-cache.ts';
+import { PieceResult } from '../../shared/reviewer/piece-result.ts';
 import { reviewPieces } from '../../shared/reviewer/review-pieces.ts';
 import type { WorkflowServices } from '../services.ts';
 import { IterationRef, openIteration } from './iteration.ts';
@@ -15,15 +16,18 @@ const HALTING_CODES = new Set(['model_setup', 'snapshot_unavailable', 'newer_for
 export async function reviewUnit(services: WorkflowServices, input: unknown): Promise<void> {
   const ref = UnitRef.parse(input);
   const running = await openIteration(services, ref);
-  const { blobs, ledger, cache } = running;
-  const [{ pieces, filesEnded }, finished] = await Promise.all([
+  const { blobs, ledger } = running;
+  const cache = new PieceCache(running.cache, PieceResult, running.sources);
+  const [{ pieces, keys, filesEnded }, finished] = await Promise.all([
     blobs.get(`unit-${ref.unit}`),
     blobs.find(`outcome-${ref.unit}`),
   ]);
   try {
     if (finished) return;
     const results = await withReviewer(services, running, ref.unit, (reviewer) =>
-      reviewPieces(reviewer, pieces, (done) => cachePiece(cache, reviewer.brief, done, ref.reviewId)),
+      reviewPieces(reviewer, pieces, (done) =>
+        cache.put(keys[pieces.indexOf(done.piece)] as string, [done.piece], done, ref.reviewId),
+      ),
     );
     await blobs.put(`outcome-${ref.unit}`, results);
   } catch (error) {

@@ -1,23 +1,30 @@
 import pMap from 'p-map';
 import { readLedger } from '../../shared/budget/budget.ts';
 import { usageOf } from '../../shared/budget/ledger.ts';
+import type { FileDiff } from '../../shared/diff/file-diff.ts';
+import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { Superseded } from '../../shared/errors.ts';
 import { randomId } from '../../shared/hash.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
 import { reassess } from '../../shared/review/assessment.ts';
 import { durationOf } from '../../shared/review/record.ts';
 import type { Assessment } from '../../shared/review/result.ts';
+import { unread } from '../../shared/review/unread.ts';
 import { type PieceResult, unreadPiece } from '../../shared/reviewer/piece-result.ts';
 import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
-import { withEarlierIssues } from '../../shared/rounds/earlier-issues.ts';
-import { type FinishedRound, finishRound, settledFiles } from '../../shared/rounds/finish-round.ts';
-import { previousRound, seesLessThan } from '../../shared/rounds/previous-round.ts';
-import { IterationBlobs, type StoredResult } from '../../shared/store/iteration-blobs.ts';
+import { type FinishedRound, finishRound } from '../../shared/rounds/finish-round.ts';
+import { type CodeSources, HeadCode } from '../../shared/rounds/head-code.ts';
+import { previousRound } from '../../shared/rounds/previous-round.ts';
+import { sourceKeys } from '../../shared/store/blob-keys.ts';
+import type { IterationBlobs, StoredResult } from '../../shared/store/iteration-blobs.ts';
 import { MemoryStore } from '../../shared/store/memory-store.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
+import { sealer } from '../../shared/store/seals.ts';
 import { buildResult, gather } from '../../shared/synthesis/build-result.ts';
 import { synthesize as askModel, type Synthesis } from '../../shared/synthesis/synthesize.ts';
+import { withApprovals } from '../../shared/triage/sign-off.ts';
+import { patchOf } from '../plan-submission.ts';
 import type { WorkflowServices } from '../services.ts';
+import { bindDismissals } from './format-1-dismissals.ts';
 import { IterationRef, openIteration, type RunningIteration } from './iteration.ts';
 import { withReviewer } from './with-reviewer.ts';
 
@@ -41,43 +48,43 @@ async function storeResult(services: WorkflowServices, running: RunningIteration
 }
 
 async function makeResult(services: WorkflowServices, running: RunningIteration): Promise<StoredResult> {
-  const { review, blobs, cache, sources } = running;
+  const { review, blobs, cache } = running;
   const { current } = review;
-  const reviews = new ReviewStore(services);
-  const lastResult = await previousRound(reviews, review);
-  const [plan, brief, fingerprints, earlier, seesLess, dismissals] = await Promise.all([
+  const [plan, brief, earlier, dismissals] = await Promise.all([
     blobs.get('plan'),
     blobs.get('brief'),
-    blobs.get('fingerprints'),
-    lastResult === null ? undefined : new IterationBlobs(services.blobs, review, lastResult).result(),
-    seesLessThan(reviews, review, lastResult),
+    previousRound(services, review),
     new MemoryStore(services.table, review.repo).all('dismissal'),
     readLedger(running.ledger),
   ]);
-  const gathered = gather(plan, await unitResults(blobs, plan));
-  const isSettled = settledFiles(earlier, fingerprints);
+  const seal = sealer(services.table, review.repo, current.sealKey);
+  const files = await withApprovals(plan.files, earlier.approvals, seal);
+  const gathered = gather({ ...plan, files }, await unitResults(blobs, plan));
   const finish = async (reviewer?: Reviewer): Promise<{ synthesis: Synthesis | undefined; round: FinishedRound }> => {
     const synthesis =
       reviewer && plan.setAside !== null
-        ? await askModel(reviewer, gathered, { cache, reviewId: review.id, isSettled })
+        ? await askModel(reviewer, gathered, { cache, reviewId: review.id })
         : undefined;
     const { findings } = synthesis ?? gathered;
-    const found = { findings, files: gathered.files, patterns: synthesis?.patterns ?? [] };
-    const suggestions = current.options.suggestions ?? true;
-    return {
-      synthesis,
-      round: await finishRound({
-        ...found,
-        iteration: current.number,
-        suggestions,
-        earlier: withEarlierIssues(earlier, current.earlierIssues),
-        seesLess,
-        dismissals,
-        brief,
-        sources,
-        reviewer,
-      }),
-    };
+    const code = await openCode(services, running, seal, findings.length + earlier.issues.length > 0);
+    const round = await finishRound({
+      findings,
+      files: gathered.files,
+      patterns: synthesis?.patterns ?? [],
+      iteration: current.number,
+      suggestions: current.options.suggestions ?? true,
+      earlier,
+      origin: current.origin,
+      watchRules: plan.watchRules,
+      dismissals: {
+        all: dismissals,
+        boundTo: (issues) => bindDismissals({ services, review, code }, dismissals, issues),
+      },
+      brief,
+      code,
+      reviewer,
+    });
+    return { synthesis, round };
   };
   const { synthesis, round } = await (gathered.anyRead
     ? withReviewer(services, running, 'synthesis', finish)
@@ -85,16 +92,31 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
 
   const usage = usageOf(await readLedger(running.ledger), durationOf(current, Date.now()));
   const { summary, details } = buildResult({ plan, gathered, synthesis, round, model: brief.model, usage });
-  const { dismissed, cited } = round;
+  const { dismissed, cited, bound } = round;
   const commits = current.source.kind === 'git' ? await blobs.get('commits') : undefined;
-  return { summary: reassess(summary, details, dismissed), details, commits, dismissed, cited, fingerprints };
+  return { summary: reassess(summary, details, dismissed), details, commits, dismissed, cited, bound };
+}
+
+/** @param isNeeded A review with no issue loads neither its diffs nor its snapshot. */
+async function openCode(
+  services: WorkflowServices,
+  { review, sources }: RunningIteration,
+  seal: CodeSources['seal'],
+  isNeeded: boolean,
+): Promise<HeadCode> {
+  const [snapshot, diffs = new Map(), renames = new Map()] = isNeeded
+    ? await Promise.all([sources.snapshot(), sources.diffs(), sources.renames()])
+    : [];
+  const unmaskedDiffs = async (): Promise<FileDiff[]> =>
+    parsePatch(await patchOf(services, sourceKeys(review, review.current)));
+  return new HeadCode({ snapshot, diffs, renames, unmaskedDiffs, seal });
 }
 
 function unitResults(blobs: IterationBlobs, { units }: Plan): Promise<PieceResult[][]> {
   return pMap(
     units,
     async (paths, unit) =>
-      (await blobs.find(`outcome-${unit}`)) ?? paths.map((path) => unreadPiece(path, 'reviewer failed')),
+      (await blobs.find(`outcome-${unit}`)) ?? paths.map((path) => unreadPiece(path, unread('reviewer_failed'))),
     { concurrency: 32 },
   );
 }

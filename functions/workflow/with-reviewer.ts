@@ -3,7 +3,8 @@ import type { Spender } from '../../shared/budget/ledger.ts';
 import { Superseded } from '../../shared/errors.ts';
 import { openRecall } from '../../shared/recall/recall.ts';
 import { deadlineOf, isRunning } from '../../shared/review/record.ts';
-import { Caller, DEADLINE_REACHED, Unanswered } from '../../shared/reviewer/caller.ts';
+import { unread } from '../../shared/review/unread.ts';
+import { Caller, Unanswered } from '../../shared/reviewer/caller.ts';
 import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
 import { SpendingStore } from '../../shared/store/spending-store.ts';
@@ -25,7 +26,7 @@ export async function withReviewer<T>(
   const stop = new AbortController();
   const stopAt = deadlineOf(review) - MARGIN_MS[spender === 'synthesis' ? 'synthesis' : 'unit'];
   const checkDeadline = (): void => {
-    if (Date.now() >= stopAt) stop.abort(new Unanswered(DEADLINE_REACHED));
+    if (Date.now() >= stopAt) stop.abort(new Unanswered(unread('deadline')));
   };
   const checkWanted = async (): Promise<void> => {
     const latest = await new ReviewStore(services).get(review.id);

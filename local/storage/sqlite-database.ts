@@ -25,8 +25,7 @@ const SCHEMA = `
   CREATE INDEX by_expiry ON records (expires_at) WHERE expires_at IS NOT NULL;
   ${INDEX_NAMES.map(
     (name) => `CREATE INDEX by_${name} ON records (${name}_pk, ${name}_sk, pk, sk) WHERE ${name}_pk IS NOT NULL;`,
-  ).join('\n')}
-  PRAGMA user_version = ${SCHEMA_VERSION};`;
+  ).join('\n')}`;
 
 /** Opens the table's database, creating it if need be. Any number of processes may do so at once. */
 export function openDatabase(file: string): Database.Database {
@@ -37,7 +36,7 @@ export function openDatabase(file: string): Database.Database {
     db.exec(`PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = ${LOG_BYTES}`);
     const version = schemaVersion(db, file);
     enterWalMode(db);
-    if (version === 0) createSchema(db, file);
+    if (version < SCHEMA_VERSION) raiseSchema(db, file);
     return db;
   } catch (error) {
     db?.close();
@@ -82,10 +81,11 @@ function enterWalMode(db: Database.Database): void {
   }
 }
 
-function createSchema(db: Database.Database, file: string): void {
+function raiseSchema(db: Database.Database, file: string): void {
   inTransaction(db, () => {
     // Another process may have come first while this one waited for the lock.
     if (schemaVersion(db, file) === 0) db.exec(SCHEMA);
+    db.exec(`PRAGMA user_version = ${SCHEMA_VERSION}`);
   });
 }
 

@@ -1,6 +1,8 @@
 // One month's spending by a deployment or a repository, in micro-dollars.
+
 import * as z from 'zod';
 import type { SpendingCaps } from '../deployment/policy.ts';
+import type { UnreadCode } from '../review/unread.ts';
 
 export const Spending = z.object({
   /** Null for the whole deployment. */
@@ -16,7 +18,7 @@ export interface Account {
   hold(
     attempt: string,
     entry: { amount: number; until: number },
-  ): Promise<((cost: number) => Promise<void>) | string | undefined>;
+  ): Promise<((cost: number) => Promise<void>) | UnreadCode | undefined>;
 }
 
 /** A call that has not settled this long after it must have ended never will. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Superseded, WinnowError } from '../errors.ts';
 import { randomId } from '../hash.ts';
 import type { TokenUsage } from '../model/model.ts';
+import type { UnreadCode } from '../review/unread.ts';
 import type { StoredRow } from '../store/stored-row.ts';
 import type { Account } from './account.ts';
 import { type Claim, hold, type Ledger, rule, type Spender, settle } from './ledger.ts';
@@ -16,10 +17,9 @@ export interface Reservation {
 
 export interface Budget {
   /** Waits while other calls may refund. Resolves to the reason if the call cannot be afforded. */
-  reserve(claim: Omit<Claim, 'spender'>, signal: AbortSignal): Promise<Reservation | string>;
+  reserve(claim: Omit<Claim, 'spender'>, signal: AbortSignal): Promise<Reservation | UnreadCode>;
 }
 
-export const CAP_REACHED = 'cap reached';
 export const CALL_TIMEOUT_MS = 5 * 60_000;
 const STALL_MS = 30_000;
 
@@ -38,7 +38,7 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
     claim: Claim,
     amount: number,
     stalled: boolean,
-  ): Promise<Omit<Reservation, 'started'> | string | undefined> {
+  ): Promise<Omit<Reservation, 'started'> | UnreadCode | undefined> {
     const attempt = randomId();
     const entry = { amount, until: Date.now() + CALL_TIMEOUT_MS };
     const held: ((cost: number) => Promise<void>)[] = [];
@@ -81,7 +81,7 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
         const stalled = Date.now() - lastActivity.at > STALL_MS;
 
         const ruling = rule(ledger, claim, Date.now(), stalled);
-        if (ruling.kind === 'deny') return CAP_REACHED;
+        if (ruling.kind === 'deny') return 'cap';
         if (ruling.kind === 'grant') {
           const { maxTokens, amount } = ruling;
           const taken = await take({ ...claim, maxTokens, leastTokens: maxTokens }, amount, stalled);

@@ -6,7 +6,9 @@ import { NO_NEWLINE, type Section } from './section.ts';
 export async function decodeSection(section: Section): Promise<FileDiff> {
   const { path, oldPath, status, oldMode, newMode, content, additions, deletions } = section;
   const hunks = await decodeHunks(section.hunks);
+  const blob = status === 'deleted' ? section.oldBlob : section.newBlob;
   return {
+    ...(blob && { blob }),
     path: decodePath(path),
     oldPath: oldPath === null ? null : decodePath(oldPath),
     status,

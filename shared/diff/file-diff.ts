@@ -19,6 +19,8 @@ export interface FileDiff {
   /** Git's octal modes, where the patch gives them: 120000 is a symlink and 160000 a submodule. */
   oldMode: string | null;
   newMode: string | null;
+  /** Git's id of the content, or of what was deleted, where the patch gives it. It may be abbreviated. */
+  blob?: string;
   /** Only `text` has hunks. The counts are right for `oversized` and `undecodable` too. */
   content: 'text' | 'binary' | 'oversized' | 'undecodable';
   additions: number;

@@ -69,6 +69,7 @@ function toFinding(
       severity,
       category: 'bug',
       source: 'check',
+      check: 'slip',
       path: first.path,
       side: 'new',
       startLine: first.line,

@@ -6,7 +6,7 @@ import { newPrinciple, PROPOSED_CONVICTION } from './conviction.ts';
 const MAX_PROPOSALS = 20;
 
 /** What a committed result teaches. It can be repeated safely, and nothing that it adds is shown to a reviewer. */
-export async function learn(memory: MemoryStore, { details, cited = [] }: StoredResult): Promise<void> {
+export async function learn(memory: MemoryStore, { details, cited = [], bound = [] }: StoredResult): Promise<void> {
   const now = new Date().toISOString();
   const waiting =
     details.newPatterns.length > 0
@@ -19,6 +19,11 @@ export async function learn(memory: MemoryStore, { details, cited = [] }: Stored
       .map((pattern) => newPrinciple({ ...pattern, conviction: PROPOSED_CONVICTION }, 'proposed', now)),
   ];
   for (const entry of entries) await memory.entry('principle', entry.id).create(entry);
+  for (const { id, occurrence } of bound) {
+    await memory
+      .entry('dismissal', id)
+      .update((entry) => (entry && !entry.occurrence ? { ...entry, occurrence } : undefined));
+  }
   for (const { id, status, cites } of details.issues) {
     if (status === 'fixed') await memory.count(cites?.principleId, 'fix', id);
   }

@@ -1,8 +1,6 @@
-import { CAP_REACHED } from '../budget/budget.ts';
 import type { FileEntry, RepeatedEdit } from '../review/result.ts';
+import type { Unread } from '../review/unread.ts';
 import type { Plan } from './plan.ts';
-
-export const FILE_LIMIT = 'past the file limit';
 
 /** What the accounts of a change with repeated edits depend on. */
 export interface Folding {
@@ -25,14 +23,14 @@ export interface Folding {
  */
 export function settle(
   { files, edits, folding, leftOut }: Plan,
-  failed: ReadonlyMap<string, string>,
+  failed: ReadonlyMap<string, Unread>,
   suspected: ReadonlySet<string> = new Set(),
 ): { files: FileEntry[]; edits: RepeatedEdit[] } {
   const unread = new Map([...leftOut, ...failed]);
   for (const path of folding?.glances ?? []) unread.delete(path);
   const reasons = new Map(unread);
   // A further example that there was no room for is folded like its fellows. One that failed is not.
-  const hadNoRoom = (reason = ''): boolean => reason === CAP_REACHED || reason === FILE_LIMIT;
+  const hadNoRoom = (why: Unread | undefined): boolean => why?.reasonCode === 'cap' || why?.reasonCode === 'file_limit';
   const forgone = new Set(folding?.extras.filter((path) => hadNoRoom(unread.get(path)) && !suspected.has(path)));
   for (const path of forgone) reasons.delete(path);
   const causes = folding?.examples.map((paths) => paths.map((path) => unread.get(path)).find(Boolean)) ?? [];
@@ -43,7 +41,7 @@ export function settle(
   return {
     files: files.map((file) => {
       const reason = reasons.get(file.path);
-      if (reason !== undefined) return { ...file, disposition: 'unreviewed', reason };
+      if (reason !== undefined) return { ...file, disposition: 'unreviewed', ...reason };
       if (!forgone.has(file.path)) return file;
       const foldedLines = file.additions + file.deletions - (file.formattingLines ?? 0);
       return { ...file, disposition: 'folded', foldedLines };

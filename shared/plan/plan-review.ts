@@ -7,11 +7,14 @@ import { loadedPrinciples } from '../memory/conviction.ts';
 import { isInDomain } from '../memory/domains.ts';
 import { once } from '../once.ts';
 import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/review-types.ts';
+import { unread } from '../review/unread.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import type { ToolSources } from '../reviewer/tools.ts';
 import { maskText } from '../secrets/mask.ts';
 import { maskingOrigins } from '../secrets/origins.ts';
+import { pathsOf } from '../settings/base-files.ts';
+import { matchGlobs } from '../settings/globs.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { loadRuleFiles } from '../settings/rule-files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
@@ -20,8 +23,8 @@ import type { ResultCache } from '../store/result-cache.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
 import { packExcerpts, packUnits } from '../triage/pack.ts';
 import { MAX_UNIT_CHARS, type Piece } from '../triage/piece.ts';
+import { withSignOffs } from '../triage/sign-off.ts';
 import { triage } from '../triage/triage.ts';
-import { FILE_LIMIT } from './coverage.ts';
 import type { Plan, PlannedReview, Unit } from './plan.ts';
 import { recaller } from './recall.ts';
 import { tryFolding } from './try-folding.ts';
@@ -31,6 +34,7 @@ export interface PlanInput {
   snapshot: Snapshot | undefined;
   type: ReviewType;
   description: string | null;
+  lineOfWork: string | null;
   options: ReviewOptions;
   hasModel: boolean;
   prices: PriceList;
@@ -40,8 +44,7 @@ export interface PlanInput {
   memory: MemoryStore;
 }
 
-const NO_MODEL_NOTE =
-  'No model read this code, because none is configured: only the checks ran. Set ANTHROPIC_API_KEY for a full review.';
+const NO_MODEL_NOTE = 'No model read this code, because none is configured: only the checks ran.';
 const RULES_ONLY_NOTE = 'No model read this code, because only the checks were asked for.';
 const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only and not the code around them.';
 
@@ -49,8 +52,8 @@ const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only a
 export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const { snapshot, type, options } = input;
   const files = await parsePatch(input.patch);
-  const [{ settings, notes: settingsNotes }, { ruleFiles, notes: ruleNotes }, remembered, rules] = await Promise.all([
-    loadSettings({ snapshot, files, override: options.config }),
+  const [{ settings, ...loaded }, { ruleFiles, notes: ruleNotes }, remembered, rules] = await Promise.all([
+    loadSettings({ snapshot, files, override: options.config, prices: input.prices }),
     loadRuleFiles({ snapshot, files }),
     input.memory.all('principle'),
     input.memory.all('rule'),
@@ -66,11 +69,13 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
       files.some(({ path }) => isInDomain(path, domain)),
     ),
     hasSnapshot: snapshot !== undefined,
+    lineOfWork: input.lineOfWork,
   };
   const wantedCap = dollarsToMicro(options.maxCost ?? settings.maxCost ?? DEFAULT_MAX_COST_USD);
   const cap = Math.min(wantedCap, input.ceiling ?? wantedCap);
 
-  const triaged = await triage({ files, snapshot, settings: { ...settings, rules: [...settings.rules, ...rules] } });
+  const watchRules = [...settings.rules, ...rules];
+  const triaged = await triage({ files, snapshot, settings: { ...settings, rules: watchRules } });
   const diffs = new Map(
     triaged.files.filter(({ hunks }) => hunks.length > 0).map(({ entry, hunks }) => [entry.path, hunks]),
   );
@@ -83,7 +88,10 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   };
 
   const usesModel = input.hasModel && !options.rulesOnly;
-  const readable = triaged.files.filter(({ pieces }) => pieces.length > 0);
+  const isAskedFor = options.paths?.length ? matchGlobs(options.paths) : (): boolean => true;
+  const withPieces = triaged.files.filter(({ pieces }) => pieces.length > 0);
+  const readable = withPieces.filter(({ entry }) => pathsOf(entry).some(isAskedFor));
+  const outside = withPieces.filter(({ entry }) => !pathsOf(entry).some(isAskedFor));
   const recall = recaller(brief, input.cache, sources);
   const plain = readable.slice(0, options.maxFiles).flatMap(({ pieces }) => pieces);
   const fold = await tryFolding({ readable, plain, tree: { snapshot, settings, diffs: files }, brief, cap, recall });
@@ -92,30 +100,37 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const wanted = fold?.pieces ?? readable.flatMap(({ pieces }) => pieces);
   const wantedPaths = [...new Set(wanted.map(({ path }) => path))];
   const chosen = new Set(usesModel ? wantedPaths.slice(0, options.maxFiles) : []);
-  const { recalled, toRead } = await recall(wanted.filter(({ path }) => chosen.has(path)));
+  const { recalled, toRead, keys } = await recall(wanted.filter(({ path }) => chosen.has(path)));
   const packs = fold?.pieces ? packExcerpts(toRead) : packUnits(toRead, MAX_UNIT_CHARS);
-  const units = toUnits(packs.slice(0, MAX_UNITS));
+  const units = toUnits(packs.slice(0, MAX_UNITS), keys);
 
-  const leftOutReason = usesModel ? FILE_LIMIT : options.rulesOnly ? 'checks only' : 'no model';
+  const leftOutReason = unread(usesModel ? 'file_limit' : options.rulesOnly ? 'checks_only' : 'no_model');
   const leftOut: Plan['leftOut'] = [
+    ...outside.map(({ entry }) => [entry.path, unread('outside_paths')] as const),
     ...wantedPaths.slice(chosen.size).map((path) => [path, leftOutReason] as const),
-    ...packs.slice(MAX_UNITS).flatMap((pack) => pack.map(({ path }) => [path, 'too large for one iteration'] as const)),
+    ...packs.slice(MAX_UNITS).flatMap((pack) => pack.map(({ path }) => [path, unread('unit_limit')] as const)),
   ];
   const notes = [
     ...(usesModel || readable.length === 0 ? [] : [options.rulesOnly ? RULES_ONLY_NOTE : NO_MODEL_NOTE]),
     ...(snapshot || chosen.size === 0 ? [] : [BARE_PATCH_NOTE]),
     ...(cap < wantedCap ? [`The cap was lowered to this server's ceiling of ${describeMicro(cap)}.`] : []),
-    ...settingsNotes,
+    ...loaded.notes,
     ...ruleNotes,
     ...triaged.notes,
   ];
   return {
     plan: {
-      files: triaged.files.map(({ entry }) => fold?.entries.get(entry.path) ?? entry),
+      files: withSignOffs(
+        triaged.files.map(({ entry }) => fold?.entries.get(entry.path) ?? entry),
+        files,
+        settings,
+        loaded.isRepair,
+      ),
       leftOut,
-      findings: [...triaged.findings, ...(fold?.findings ?? [])],
+      findings: [...loaded.findings, ...triaged.findings, ...(fold?.findings ?? [])],
       edits: fold?.edits ?? [],
       folding: fold?.folding,
+      watchRules: watchRules.map(({ glob, pattern }) => ({ glob, pattern })),
       notes,
       recalled,
       units: units.map(({ pieces }) => pieces.map(({ path }) => path)),
@@ -131,10 +146,11 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   };
 }
 
-function toUnits(packs: Piece[][]): Unit[] {
+function toUnits(packs: Piece[][], keys: ReadonlyMap<Piece, string>): Unit[] {
   const lastPiece = new Map(packs.flat().map((piece) => [piece.path, piece]));
   return packs.map((pieces) => ({
     pieces,
+    keys: pieces.map((piece) => keys.get(piece) as string),
     filesEnded: pieces.filter((piece) => lastPiece.get(piece.path) === piece).length,
   }));
 }

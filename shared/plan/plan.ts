@@ -1,8 +1,10 @@
 import type { Hunk } from '../diff/file-diff.ts';
 import type { Finding } from '../review/issue.ts';
 import type { FileEntry, RepeatedEdit } from '../review/result.ts';
+import type { Unread } from '../review/unread.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
+import type { WatchRule } from '../settings/schema.ts';
 import type { Piece } from '../triage/piece.ts';
 import type { Folding } from './coverage.ts';
 
@@ -10,11 +12,12 @@ import type { Folding } from './coverage.ts';
 export interface Plan {
   files: FileEntry[];
   /** The files that should be read but go to no unit, with the reason. */
-  leftOut: (readonly [path: string, reason: string])[];
+  leftOut: (readonly [path: string, why: Unread])[];
   /** From the checks. */
   findings: Finding[];
   edits: RepeatedEdit[];
   folding: Folding | undefined;
+  watchRules: Pick<WatchRule, 'glob' | 'pattern'>[];
   notes: string[];
   /** Pieces that an earlier iteration finished. */
   recalled: PieceResult[];
@@ -32,6 +35,8 @@ export interface Plan {
 
 export interface Unit {
   pieces: Piece[];
+  /** Each piece's key in the cache. */
+  keys: string[];
   /** The files whose last piece is here, for showing progress. */
   filesEnded: number;
 }

@@ -1,7 +1,7 @@
 import type { Quote } from '../api/responses.ts';
-import { CAP_REACHED } from '../budget/budget.ts';
 import { describeMicro, microToCents } from '../budget/prices.ts';
 import { boundOf, estimateCall } from '../budget/worst-case.ts';
+import { unread } from '../review/unread.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import { settle } from './coverage.ts';
 import type { PlannedReview } from './plan.ts';
@@ -21,18 +21,19 @@ export function quote({ plan, brief, units }: PlannedReview): Quote {
     total.inputTokens += inputTokens;
     total.cost += cost;
   }
-  const { files, edits } = settle(plan, new Map(total.unread.map(({ path }) => [path, CAP_REACHED])));
+  const { files, edits } = settle(plan, new Map(total.unread.map(({ path }) => [path, unread('cap')])));
 
   const whole = plan.unitCosts.reduce((sum, cost) => sum + cost, 0);
   return {
-    files,
+    // What stands for a file's content is shown only once it is sealed.
+    files: files.map((file) => (file.signOff ? { ...file, signOff: { ...file.signOff, content: null } } : file)),
     edits,
     estimate: { calls: total.calls, inputTokens: total.inputTokens, costCents: microToCents(total.cost) },
     model: brief.model,
     capCents: microToCents(plan.cap),
     notes: [
       ...plan.notes,
-      ...(files.some(({ reason }) => reason === CAP_REACHED)
+      ...(files.some(({ reasonCode }) => reasonCode === 'cap')
         ? [
             `The cap would end this review early. Reading every file would cost about ${describeMicro(whole)}, and needs a cap somewhat above that.`,
           ]

@@ -20,19 +20,39 @@ export const Citation = z.object({
 });
 export type Citation = z.infer<typeof Citation>;
 
+export const Site = z.object({ path: z.string(), side: z.enum(['old', 'new']), startLine: z.int(), endLine: z.int() });
+export type Site = z.infer<typeof Site>;
+
+export const MAX_READS = 24;
+
+/** One tool call of a model, with a digest of what it showed. */
+export const ToolRead = z.object({
+  name: z.string(),
+  input: z.unknown(),
+  saw: z.string(),
+  /** The files whose text it showed. */
+  paths: z.array(z.string()).optional(),
+  /** A digest of the first line that it showed, by which those lines are found after a move. */
+  first: z.string().optional(),
+});
+export type ToolRead = z.infer<typeof ToolRead>;
+
 /** A problem at a place in the change, from a model or a check. All its text is already masked. */
 export const Finding = z.object({
   severity: z.enum(SEVERITIES),
   category: z.enum(CATEGORIES),
   source: z.enum(['model', 'check']),
-  path: z.string(),
-  side: z.enum(['old', 'new']),
-  startLine: z.int(),
-  endLine: z.int(),
+  /** Which check: `secret`, `conflict`, `syntax`, `lock_host`, `settings`, `slip`, or `rule:` and a watch rule's id. */
+  check: z.string().optional(),
+  ...Site.shape,
   title: z.string(),
   body: z.string(),
   fix: Fix.nullable(),
   cites: Citation.optional(),
+  /** Further places that this one finding speaks for. */
+  also: z.array(Site).optional(),
+  /** What was read to confirm it. */
+  reads: z.array(ToolRead).max(MAX_READS).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 
@@ -55,8 +75,9 @@ const Anchor = z.object({
   lines: z.array(z.string()),
   /** How often those lines stood in the file's diff. */
   copies: z.int(),
-  /** Of the file's whole diff, any part of which can come to hold the fix. */
-  frame: z.string(),
+  /** Of its file when it was last found or checked. Any part of the file can come to hold the fix. */
+  frame: z.string().optional(),
+  reads: Finding.shape.reads,
 });
 
 /** One place that a person saw when they looked at an issue. */
@@ -82,7 +103,7 @@ export type Occurrence = z.infer<typeof Occurrence>;
 
 export const Issue = z.object({
   id: z.string(),
-  ...Finding.shape,
+  ...Finding.omit({ reads: true }).shape,
   /** `withdrawn`: the rule that it broke no longer applies. */
   status: z.enum(['open', 'fixed', 'dismissed', 'withdrawn']),
   /** The enclosing function or class, where one could be told. */
@@ -98,6 +119,25 @@ export const Issue = z.object({
 });
 export type Issue = z.infer<typeof Issue>;
 
+/** A dismissal as one iteration applies it to one issue. */
+export const AppliedDismissal = z.object({
+  ...DismissalNote.shape,
+  /** The dismissal's id in memory. */
+  entry: z.string().optional(),
+  /** The issue as the person saw it. A later iteration can give the same id to other code. */
+  seen: z.string().optional(),
+});
+export type AppliedDismissal = z.infer<typeof AppliedDismissal>;
+
+export function appliedTo(issue: Issue, note: DismissalNote, entry = issue.id): AppliedDismissal {
+  return { ...note, entry, seen: asSeen(issue) };
+}
+
+export function asSeen(issue: Issue): string {
+  const { places = [], others = [] } = issue.occurrence ?? {};
+  return [isBlocking(issue), ...[...places, ...others].map(({ code }) => code.slice(0, 16))].join();
+}
+
 export function isBlocking({ severity }: { severity: Severity }): boolean {
   return severity === 'critical' || severity === 'high';
 }
@@ -106,7 +146,7 @@ export function bySeverity(a: { severity: Severity }, b: { severity: Severity })
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-export function byPlace(a: Finding, b: Finding): number {
+export function byPlace(a: Site, b: Site): number {
   if (a.path === b.path) return a.startLine - b.startLine;
   return a.path < b.path ? -1 : 1;
 }

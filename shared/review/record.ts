@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Callback, GitSource, ReviewOptions, UploadSource } from '../api/requests.ts';
 import { Decision, Publication, ReviewError } from '../api/responses.ts';
 import { HostRepo } from '../hosts/host.ts';
-import { DismissalNote, Issue } from './issue.ts';
+import { AppliedDismissal, Issue } from './issue.ts';
 import { Origin } from './origin.ts';
 import { FileApproval, ResultSummary } from './result.ts';
 import { PRIORITIES, REVIEW_TYPES, type ReviewType, TYPE_DEFAULTS } from './review-types.ts';
@@ -38,7 +38,7 @@ export const IterationRecord = z.object({
   decision: Decision.nullable(),
   result: ResultSummary.nullable(),
   /** By issue id. They are laid over the stored issues, which never change. */
-  dismissed: z.record(z.string(), DismissalNote).default({}),
+  dismissed: z.record(z.string(), AppliedDismissal).default({}),
   /** Issues whose dismissal was undone while it ran, which it may have read too early to know. */
   reopened: z.array(z.string()).optional(),
   publication: Publication.optional(),

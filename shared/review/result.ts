@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DismissalNote, Issue, SEVERITIES } from './issue.ts';
-import { UnreadCode } from './unread.ts';
+import { remedyFor, UnreadCode } from './unread.ts';
 
 export const FILE_CLASSES = ['critical', 'important', 'minor', 'noise'] as const;
 export type FileClass = (typeof FILE_CLASSES)[number];
@@ -142,6 +142,11 @@ export function linesChanged(files: FileEntry[]): number {
 /** Whether the verdict waits for a person to approve this file. */
 export function awaitsPerson({ signOff }: FileEntry): boolean {
   return signOff !== undefined && signOff.given === undefined;
+}
+
+/** Whether it leaves the review incomplete. A person's approval makes up only for what no model could read. */
+export function isUnread({ disposition, reasonCode, signOff }: FileEntry): boolean {
+  return disposition === 'unreviewed' && !(signOff?.given && reasonCode && remedyFor(reasonCode) === 'person');
 }
 
 /**

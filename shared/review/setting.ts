@@ -28,19 +28,6 @@ function filledLines(hunk: Hunk, side: Side): { line: DiffLine; digest: string }
   return lines.filter(({ line }) => existsOn(side, line));
 }
 
-const frames = new WeakMap<Hunk[], string>();
-
-function frameOf(hunks: Hunk[]): string {
-  const frame =
-    frames.get(hunks) ??
-    digest(
-      hunks.flatMap(({ lines }) => lines),
-      8,
-    );
-  frames.set(hunks, frame);
-  return frame;
-}
-
 export function hunkAt({ side, startLine }: Span, hunks: Hunk[]): Hunk | undefined {
   return hunks.findLast(({ oldStart, newStart }) => (side === 'new' ? newStart : oldStart) <= startLine);
 }
@@ -84,6 +71,6 @@ export function setting(span: Span, hunks: Hunk[]): Setting {
       text: line.text.length > MAX_EXCERPT_CHARS ? `${Buffer.from(line.text.slice(0, MAX_EXCERPT_CHARS))}…` : line.text,
       marked: isMarked(line),
     })),
-    anchor: { lines: evidence, copies: spansOf(evidence, side, hunks).length, frame: frameOf(hunks) },
+    anchor: { lines: evidence, copies: spansOf(evidence, side, hunks).length },
   };
 }

@@ -56,3 +56,7 @@ export function unread(reasonCode: UnreadCode, detail?: string): Unread {
 export function remedyFor(code: UnreadCode): Remedy {
   return REASONS[code][0];
 }
+
+export function isCap(code: UnreadCode): boolean {
+  return (['higher_cap', 'daily_cap', 'monthly_cap'] as Remedy[]).includes(remedyFor(code));
+}

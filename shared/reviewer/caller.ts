@@ -4,21 +4,22 @@ import { costOf, type Price } from '../budget/prices.ts';
 import type { Prompt, PromptBound } from '../budget/worst-case.ts';
 import { WinnowError } from '../errors.ts';
 import { type Model, ModelError, type ModelReply } from '../model/model.ts';
+import { isCap, type Unread, unread } from '../review/unread.ts';
 
-/** The model gave no usable answer. The message is a short reason, by which unreviewed files are grouped. */
+/** The model gave no usable answer. */
 export class Unanswered extends Error {
   override readonly name = 'Unanswered';
 
-  /** @param smallerMayDo Whether a request with fewer files could still succeed. */
-  constructor(
-    reason: string,
-    readonly smallerMayDo = false,
-  ) {
-    super(reason);
+  constructor(readonly unread: Unread) {
+    super(unread.reason);
+  }
+
+  /** Whether a request with fewer files could still succeed. */
+  get smallerMayDo(): boolean {
+    return this.unread.reasonCode === 'too_large_for_model' || isCap(this.unread.reasonCode);
   }
 }
 
-export const DEADLINE_REACHED = 'deadline reached';
 const MAX_ATTEMPTS = 5;
 
 export interface CallerOptions {
@@ -47,7 +48,7 @@ export class Caller {
     const { budget, price, signal, retryDelayMs } = this.options;
     for (let attempt = 1; ; attempt++) {
       const reservation = await budget.reserve({ ...claim, price }, signal);
-      if (typeof reservation === 'string') throw new Unanswered(reservation, true);
+      if (typeof reservation === 'string') throw new Unanswered(unread(reservation));
       const outcome = await this.send(prompt, reservation);
       if (!(outcome instanceof ModelError)) return { reply: outcome, maxTokens: reservation.maxTokens };
 
@@ -55,7 +56,7 @@ export class Caller {
       const { kind, retryAfterMs = 0 } = outcome.fault;
       if (kind === 'setup') throw new WinnowError('model_setup', outcome.message);
       if (kind === 'permanent' || attempt === MAX_ATTEMPTS || retryAfterMs > CALL_TIMEOUT_MS) {
-        throw new Unanswered(outcome.message);
+        throw new Unanswered({ reasonCode: 'model_fault', reason: outcome.message });
       }
       const backoff = retryDelayMs * 2 ** (attempt - 1) * (0.5 + Math.random());
       await sleep(Math.max(backoff, retryAfterMs), undefined, { signal }).catch(() => signal.throwIfAborted());

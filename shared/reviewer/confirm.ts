@@ -1,6 +1,6 @@
 // The second pass: each candidate is checked against the code, and its evidence against the diff.
 import type { PastIssue } from '../recall/recall.ts';
-import type { Finding } from '../review/issue.ts';
+import { type Finding, isBlocking } from '../review/issue.ts';
 import type { Piece } from '../triage/piece.ts';
 import { type Candidate, ConfirmAnswer, numbersEach } from './answers.ts';
 import type { Brief } from './brief.ts';
@@ -38,7 +38,7 @@ export async function confirm(
       candidates.map((candidate, index) => ({
         candidate: index + 1,
         ...candidate,
-        ...pastIssues(similar[index]?.past ?? []),
+        ...pastIssues(candidate, similar[index]?.past ?? []),
       })),
     ),
     ...(brief.hasSnapshot ? [] : ['Only the diff is available: the rest of the repository cannot be read.']),
@@ -62,7 +62,7 @@ export async function confirm(
   const misquoted = first.flatMap(({ outcome }, index) => (outcome === 'misquoted' ? [index + 1] : []));
   if (misquoted.length === 0) return first;
   conversation.reply(
-    `The evidence for candidate ${misquoted.join(', ')} does not stand at that line of its file's diff. Answer again for all candidates, quoting consecutive lines of the diff exactly.`,
+    `The evidence for candidate ${misquoted.join(', ')} does not stand at that line of its file's diff. Answer again for all candidates, quoting whole, consecutive lines of the diff exactly.`,
   );
   const second = await ask().catch((error: unknown) => {
     if (error instanceof Unanswered) return first;
@@ -71,7 +71,9 @@ export async function confirm(
   return first.map((entry, index) => (entry.outcome === 'misquoted' ? (second[index] ?? entry) : entry));
 }
 
-function pastIssues(past: PastIssue[]): object {
+/** That a like issue was dismissed must not talk the model out of a blocker. */
+function pastIssues(candidate: Candidate, all: PastIssue[]): object {
+  const past = all.filter(({ status }) => status !== 'dismissed' || !isBlocking(candidate));
   return past.length > 0 ? { similarPastIssues: past.map(({ path, title, status }) => ({ path, title, status })) } : {};
 }
 

@@ -9,6 +9,7 @@ import {
   SERVICE_TOKENS,
 } from '../budget/worst-case.ts';
 import type { ModelReply, ToolCall, ToolResult, Turn } from '../model/model.ts';
+import { unread } from '../review/unread.ts';
 import { parseAnswer } from './answers.ts';
 import { type Caller, Unanswered } from './caller.ts';
 
@@ -45,9 +46,9 @@ export class Conversation {
       this.last = await this.caller.call({ prompt: { ...this.prompt, mustAnswer }, bound: this.bound, ...room });
       const { reply } = this.last;
 
-      if (reply.stop === 'too_long') throw new Unanswered('too large for the model', true);
+      if (reply.stop === 'too_long') throw new Unanswered(unread('too_large_for_model'));
       if (reply.stop === 'cut_off') {
-        if (room.maxTokens === LONG_OUTPUT_TOKENS) throw new Unanswered('answer cut off');
+        if (room.maxTokens === LONG_OUTPUT_TOKENS) throw new Unanswered(unread('cut_off'));
         room = { maxTokens: LONG_OUTPUT_TOKENS, leastTokens: this.last.maxTokens + LEAST_OUTPUT_TOKENS };
         continue;
       }
@@ -60,7 +61,7 @@ export class Conversation {
       if (answer !== undefined && isSound(answer)) return answer;
       badReplies += reply.stop === 'refused' ? 2 : 1;
       if (badReplies >= MAX_BAD_REPLIES) {
-        throw new Unanswered(reply.stop === 'refused' ? 'model refused' : 'no valid answer from the model');
+        throw new Unanswered(unread(reply.stop === 'refused' ? 'refused' : 'invalid_answer'));
       }
     }
   }

@@ -9,7 +9,7 @@ const NEARBY_LINES = 30;
 
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-/** Where the quoted code stands in the diff, at or near the line named. Undefined if it does not. */
+/** Where the quoted lines stand, whole, in the diff, at or near the line named. Undefined if it does not. */
 export function placeEvidence(
   hunks: Hunk[],
   claimed: Pick<Claimed, 'side' | 'line' | 'evidence' | 'replacement'>,
@@ -34,7 +34,7 @@ export function placeEvidence(
         : 'new';
     const lines = range(shown, nearest);
     const { replacement } = claimed;
-    const fixes = shown === 'new' && replacement !== null && isUsableFix(nearest, quoted, replacement);
+    const fixes = shown === 'new' && replacement !== null && isUsableFix(nearest, replacement);
     return { side: shown, ...lines, fix: fixes ? { ...lines, replacement: replacement.replace(/\n$/, '') } : null };
   }
   return undefined;
@@ -52,7 +52,7 @@ function occurrences(hunk: Hunk, side: Side, quoted: string[]): DiffLine[][] {
   const filled = lines.map((line, index) => ({ text: squeeze(line.text), index })).filter(({ text }) => text !== '');
   return filled.flatMap(({ index }, start) => {
     const last = filled[start + quoted.length - 1];
-    const matches = last && quoted.every((text, offset) => filled[start + offset]?.text.includes(text));
+    const matches = last && quoted.every((text, offset) => filled[start + offset]?.text === text);
     return matches ? [lines.slice(index, last.index + 1)] : [];
   });
 }
@@ -62,9 +62,9 @@ function range(side: Side, lines: DiffLine[]): { startLine: number; endLine: num
   return { startLine: Math.min(...numbers), endLine: Math.max(...numbers) };
 }
 
-/** A fix replaces whole lines, so they must have been quoted whole. One that holds a mask would destroy the value. */
-function isUsableFix(lines: DiffLine[], quoted: string[], replacement: string): boolean {
+/** A fix that holds a mask would destroy the value. */
+function isUsableFix(lines: DiffLine[], replacement: string): boolean {
   const code = lines.map(({ text }) => text).join('\n');
   const changesSomething = code.trimEnd() !== replacement.trimEnd();
-  return squeeze(code) === quoted.join(' ') && changesSomething && !`${code}${replacement}`.includes(MASK);
+  return changesSomething && !`${code}${replacement}`.includes(MASK);
 }

@@ -20,6 +20,7 @@ import judge from './prompts/judge.md';
 import read from './prompts/read.md';
 import synthesize from './prompts/synthesize.md';
 import { renderList, renderPiece } from './render.ts';
+import { toolDefinitions } from './tools.ts';
 
 const FOCUS: Record<ReviewType, string> = { full, security, performance, architecture };
 
@@ -31,12 +32,13 @@ const PASSES = {
 } satisfies Record<string, { instructions: string[]; answer: z.ZodType; effort: Prompt['effort'] }>;
 export type Pass = keyof typeof PASSES;
 
-/** Part of every cache key, so that a change of wording retires what the old wording found. */
+/** Part of every cache key, so that new wording, schemas, tools or effort retire what the old ones found. */
 export const PROMPT_VERSION = digest([
   groundRules,
   folded,
   FOCUS,
-  Object.values(PASSES).map((pass) => pass.instructions),
+  Object.values(PASSES).map(({ instructions, answer, effort }) => [instructions, jsonSchemaOf(answer), effort]),
+  toolDefinitions(true),
 ]);
 
 const isRoot = ({ path }: RuleFile): boolean => !path.includes('/');

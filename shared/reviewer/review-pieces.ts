@@ -3,7 +3,7 @@ import type { Piece } from '../triage/piece.ts';
 import { type Candidate, ReadAnswer } from './answers.ts';
 import { Unanswered } from './caller.ts';
 import { Conversation } from './conversation.ts';
-import { type PieceResult, unreadPiece } from './piece-result.ts';
+import { nothingRaised, type PieceResult, unreadPiece } from './piece-result.ts';
 import { promptFor } from './prompts.ts';
 import type { Reviewer } from './reviewer.ts';
 import { tidy } from './tidy.ts';
@@ -32,7 +32,7 @@ export async function reviewPieces(
     reading = await read(reviewer, pieces);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    if (!error.smallerMayDo || pieces.length === 1) return pieces.map(({ path }) => unreadPiece(path, error.message));
+    if (!error.smallerMayDo || pieces.length === 1) return pieces.map(({ path }) => unreadPiece(path, error.unread));
     const [first, second] = halves(pieces);
     return [
       ...(await reviewPieces(reviewer, first, onFinished)),
@@ -54,20 +54,22 @@ export async function reviewPieces(
 
   const suspects = pieces.filter((piece) => candidates.some(({ path }) => path === piece.path));
   const clean = pieces.filter((piece) => !suspects.includes(piece));
-  await Promise.all(
-    clean.map((piece) => finish(piece, { findings: [], unconfirmed: [], suppressed: [], unread: null }, [])),
-  );
+  await Promise.all(clean.map((piece) => finish(piece, { ...nothingRaised(), unread: null }, [])));
   if (suspects.length === 0) return results;
 
-  const verified = await verify(reviewer, suspects, candidates);
+  const { raised, readsFor, unreadIn } = await verify(reviewer, suspects, candidates);
   for (const piece of suspects) {
-    const findings = verified.findings.filter(
-      ({ path, side, startLine }) => pieceAt(suspects, path, side, startLine) === piece,
-    );
-    const isHere = ({ path, line }: { path: string; line: number }): boolean =>
-      pieceAt(suspects, path, 'new', line) === piece;
-    const [unconfirmed, suppressed] = [verified.unconfirmed.filter(isHere), verified.suppressed.filter(isHere)];
-    await finish(piece, { findings, unconfirmed, suppressed, unread: verified.unread }, verified.reads);
+    const here = <T extends { path: string; line: number }>(entries: T[]): T[] =>
+      entries.filter(({ path, line }) => pieceAt(suspects, path, 'new', line) === piece);
+    const found = {
+      findings: raised.findings.filter(
+        ({ path, side, startLine }) => pieceAt(suspects, path, side, startLine) === piece,
+      ),
+      unconfirmed: here(raised.unconfirmed),
+      suppressed: here(raised.suppressed),
+      declined: here(raised.declined),
+    };
+    await finish(piece, { ...found, unread: unreadIn(piece.path) }, readsFor(piece.path));
   }
   return results;
 }

@@ -23,13 +23,17 @@ export interface ToolSources {
 export interface ToolOutput {
   text: string;
   isError: boolean;
+  /** The files whose text it shows. */
+  paths?: string[];
 }
+
+type Shown = string | Omit<ToolOutput, 'isError'>;
 
 interface Tool {
   description: string;
   input: z.ZodType;
   needsSnapshot: boolean;
-  run(input: unknown, sources: ToolSources): Promise<string>;
+  run(input: unknown, sources: ToolSources): Promise<Shown>;
 }
 
 const MAX_OUTPUT_CHARS = 12_000;
@@ -42,7 +46,7 @@ class ToolError extends Error {}
 function snapshotTool<T>(
   description: string,
   input: z.ZodType<T>,
-  run: (input: T, tree: Tree) => Promise<string>,
+  run: (input: T, tree: Tree) => Promise<Shown>,
 ): Tool {
   return {
     description,
@@ -81,18 +85,21 @@ async function pathsMatching(snapshot: Snapshot, glob: string | undefined): Prom
   return paths.filter((path) => matches(path) || path.startsWith(glob.endsWith('/') ? glob : `${glob}/`));
 }
 
-async function readLines(tree: Tree, path: string, side: SnapshotSide, start: number, end: number): Promise<string> {
+async function readLines(tree: Tree, path: string, side: SnapshotSide, start: number, end: number): Promise<Shown> {
   const lines = await maskedLines(tree, path, (await tree.snapshot.read(side, [path])).get(path));
   if (!lines) throw new ToolError('There is no text file at that path. Use glob to find it.');
   if (start > lines.length) throw new ToolError(`The file has ${lines.length} lines.`);
-  return [...numbered(lines, start, end), end < lines.length ? '[the file continues]' : '[end of file]'].join('\n');
+  const ending = end < lines.length ? '[the file continues]' : '[end of file]';
+  return { text: [...numbered(lines, start, end), ending].join('\n'), paths: [path] };
 }
 
-async function grep(tree: Tree, text: string, glob: string | undefined, context = 0): Promise<string> {
+async function grep(tree: Tree, text: string, glob: string | undefined, context = 0): Promise<Shown> {
   const paths = await pathsMatching(tree.snapshot, glob);
   if (paths.length === 0) throw new ToolError('No file matches that glob.');
   const matches: string[] = [];
+  const holders: string[] = [];
   for await (const { path, lines } of filesHolding(tree, paths, [text])) {
+    holders.push(path);
     for (const [index, line] of lines.entries()) {
       if (!line.includes(text)) continue;
       if (matches.length === MAX_MATCHES) return `${matches.join('\n')}\n[more matches: narrow the search]`;
@@ -100,7 +107,7 @@ async function grep(tree: Tree, text: string, glob: string | undefined, context 
       matches.push(`${quoted(path)}:${context > 0 ? '\n' : ''}${around.join('\n')}`);
     }
   }
-  return matches.join('\n') || 'No matches.';
+  return { text: matches.join('\n') || 'No matches.', paths: holders };
 }
 
 const Path = z.string().min(1).describe('From the root of the repository');
@@ -162,7 +169,7 @@ const TOOLS = new Map<string, Tool>([
         const diffs = await sources.diffs();
         if (path === undefined) return [...diffs.keys()].map((changed) => quoted(changed)).join('\n');
         const hunks = diffs.get(path);
-        return hunks ? renderHunks(hunks) : 'This change has no diff to show for that path.';
+        return hunks ? { text: renderHunks(hunks), paths: [path] } : 'This change has no diff to show for that path.';
       },
     },
   ],
@@ -178,10 +185,11 @@ export async function runTool(name: string, input: unknown, sources: ToolSources
   try {
     const tool = TOOLS.get(name);
     if (!tool) throw new ToolError('There is no such tool.');
-    const text = await tool.run(input, sources);
+    const shown = await tool.run(input, sources);
+    const { text, ...rest } = typeof shown === 'string' ? { text: shown } : shown;
     const cut = text.length > MAX_OUTPUT_CHARS ? `${text.slice(0, MAX_OUTPUT_CHARS)}\n[cut: ask for less]` : text;
     // Cutting can split a surrogate pair, which the service rejects.
-    return { text: Buffer.from(cut).toString(), isError: false };
+    return { text: Buffer.from(cut).toString(), isError: false, ...rest };
   } catch (error) {
     if (error instanceof ToolError) return { text: error.message, isError: true };
     throw error;

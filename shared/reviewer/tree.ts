@@ -14,7 +14,7 @@ const BATCH_FILES = 500;
 
 /** The whole file is masked before any part is taken, since a part may not show that it is secret. */
 export async function maskedLines(
-  { renames }: Tree,
+  { renames }: Pick<Tree, 'renames'>,
   path: string,
   bytes: Uint8Array | undefined,
 ): Promise<string[] | undefined> {

@@ -1,19 +1,26 @@
 // From this iteration's findings to its issues, in the light of the last iteration and of the repository's memory.
+
 import type { DismissalEntry } from '../api/memory.ts';
+import { digest } from '../hash.ts';
 import { principleId } from '../memory/conviction.ts';
 import { withDismissals } from '../review/assessment.ts';
-import type { DismissalNote, Finding, Issue } from '../review/issue.ts';
+import { type AppliedDismissal, byPlace, bySeverity, type Finding, type Issue } from '../review/issue.ts';
+import type { Origin } from '../review/origin.ts';
 import type { FileEntry, ResultDetails } from '../review/result.ts';
-import { spansOf } from '../review/setting.ts';
 import { toIssues } from '../review/to-issues.ts';
 import type { Brief } from '../reviewer/brief.ts';
+import { cite } from '../reviewer/cite.ts';
 import type { Reviewer } from '../reviewer/reviewer.ts';
-import type { ToolSources } from '../reviewer/tools.ts';
-import { maskedLines } from '../reviewer/tree.ts';
-import type { Principle } from '../settings/schema.ts';
+import { matchGlobs } from '../settings/globs.ts';
+import type { Principle, WatchRule } from '../settings/schema.ts';
+import { checkOfRule } from '../settings/watch-rules.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
+import { applied, isAbout, matchDismissals, noteOf } from './apply-dismissals.ts';
 import { carryForward } from './carry-forward.ts';
+import type { HeadCode } from './head-code.ts';
+import { occurrenceOf } from './occurrence.ts';
 import { recheck } from './recheck.ts';
+import { type Fate, fateOf } from './unseen-issue.ts';
 
 export interface RoundInput {
   iteration: number;
@@ -21,90 +28,143 @@ export interface RoundInput {
   files: FileEntry[];
   patterns: { text: string; domain: string }[];
   suggestions: boolean;
-  earlier: StoredResult | undefined;
-  /** Such as staged changes after unstaged ones: a file may then have left the change with its flaw intact. */
-  seesLess: boolean;
-  dismissals: DismissalEntry[];
+  earlier: Pick<ResultDetails, 'issues' | 'files' | 'newPatterns'>;
+  origin: Origin | null;
+  watchRules: Pick<WatchRule, 'glob' | 'pattern'>[];
+  /** `boundTo` gives them in the same order, with an occurrence for those of format 1 that are about these issues. */
+  dismissals: { all: DismissalEntry[]; boundTo(issues: Issue[]): Promise<DismissalEntry[]> };
   brief: Brief;
-  sources: ToolSources;
+  code: HeadCode;
   /** Undefined if no model takes part. */
   reviewer: Reviewer | undefined;
 }
 
 export interface FinishedRound extends Pick<ResultDetails, 'issues' | 'newPatterns' | 'notes'> {
-  dismissed: Record<string, DismissalNote>;
+  dismissed: Record<string, AppliedDismissal>;
   cited: Principle[];
-}
-
-/** Returns a test of whether a file's diff is as it was in the last iteration, if that one was complete. */
-export function settledFiles(
-  earlier: StoredResult | undefined,
-  fingerprints: [string, string][],
-): (path: string) => boolean {
-  const [before, now] = [new Map(earlier?.summary.complete ? earlier.fingerprints : []), new Map(fingerprints)];
-  // A doubt or a suppression lasts only by being raised again.
-  for (const { path } of [...(earlier?.details.unconfirmed ?? []), ...(earlier?.details.suppressed ?? [])])
-    before.delete(path);
-  return (path) => before.has(path) && before.get(path) === now.get(path);
+  bound: StoredResult['bound'];
 }
 
 export async function finishRound(input: RoundInput): Promise<FinishedRound> {
-  const { findings, files, earlier, sources, reviewer, brief } = input;
-  const before = earlier?.details ?? { issues: [], files: [], newPatterns: [] };
-  const diffs = findings.length + before.issues.length > 0 ? await sources.diffs() : new Map();
-  const notes = new Map(input.dismissals.map(({ id, reason, by, createdAt }) => [id, { reason, by, at: createdAt }]));
-
-  const round = carryForward(toIssues(findings, diffs, input.iteration), before, { files, diffs }, (id) =>
-    notes.has(id),
-  );
-  const rechecked = new Map(
-    (reviewer ? await recheck(reviewer, round.doubtful, diffs) : []).map((issue) => [issue.id, issue]),
-  );
-  const elsewhere = await stillInHead(round.departed, sources);
-  const unseen = input.seesLess ? round.departed.filter((issue) => !elsewhere.includes(issue)) : [];
-  const dropped = new Set([...elsewhere, ...unseen].map(({ id }) => id));
-  const issues = round.issues
-    .map((issue) => rechecked.get(issue.id) ?? issue)
-    .filter(({ id, severity }) => !dropped.has(id) && (input.suggestions || severity !== 'low'));
-
-  const dismissed = Object.fromEntries(
-    issues.flatMap(({ id }) => (notes.has(id) ? [[id, notes.get(id) as DismissalNote]] : [])),
-  );
+  const { earlier, reviewer, brief } = input;
+  const { issues: all, dismissed, notes, bound } = await settleIssues(input);
+  const issues = all
+    .filter(({ severity }) => input.suggestions || severity !== 'low')
+    .sort((a, b) => bySeverity(a, b) || byPlace(a, b));
   if (issues.length > 0) await reviewer?.recall.remember(withDismissals(issues, dismissed));
-  const known = new Set([...brief.principles, ...before.newPatterns].map(({ id }) => id));
+  const known = new Set([...brief.principles, ...earlier.newPatterns].map(({ id }) => id));
   return {
     issues,
     dismissed,
+    notes,
+    bound,
     newPatterns: input.patterns
       .map((pattern) => ({ id: principleId(pattern.text), ...pattern }))
       .filter(({ id }) => !known.has(id)),
     cited: brief.principles
       .filter(({ id, source }) => source !== 'memory' && issues.some(({ cites }) => cites?.principleId === id))
       .map(({ text, domain, conviction }) => ({ text, domain, conviction })),
-    notes: [
-      ...elsewhere.map(
-        ({ path, title }) => `An earlier issue is not fixed, but ${path} is no longer part of this change: ${title}.`,
-      ),
-      ...unseen.map(
-        ({ path, title }) => `An earlier issue may still be in your uncommitted ${path}, which was not read: ${title}.`,
-      ),
-    ],
   };
 }
 
-/** Code that was committed, or merged into the base, has left the change without being fixed. */
-async function stillInHead(departed: Issue[], sources: ToolSources): Promise<Issue[]> {
-  const snapshot = departed.length > 0 ? await sources.snapshot() : undefined;
-  if (!snapshot) return [];
-  const contents = await snapshot.read(
-    'head',
-    departed.map(({ path }) => path),
+async function settleIssues(
+  input: RoundInput,
+): Promise<Pick<FinishedRound, 'issues' | 'dismissed' | 'notes' | 'bound'>> {
+  const { findings, files, earlier, origin, code, reviewer } = input;
+  const { diffs } = code.sources;
+  await code.load([...findings, ...earlier.issues].map(({ path }) => path));
+  const dismissalOf = (issue: Issue | undefined): DismissalEntry | undefined =>
+    issue && input.dismissals.all.find((entry) => isAbout(entry, issue));
+
+  const round = carryForward(toIssues(findings, diffs, input.iteration), earlier, { files, diffs }, (issue) =>
+    Boolean(dismissalOf(issue)),
   );
-  const standing: Issue[] = [];
-  for (const issue of departed.filter(({ side }) => side === 'new')) {
-    const lines = (await maskedLines({ snapshot, renames: new Map() }, issue.path, contents.get(issue.path))) ?? [];
-    const whole = { oldStart: 1, newStart: 1, heading: '', lines: lines.map((line) => ` ${line}`) };
-    if (spansOf(issue.anchor?.lines ?? [], 'new', [whole]).length > 0) standing.push(issue);
+  const scope = { origin, code, ruleHolds: ruleTest(input) };
+  const fates: Fate[] = [];
+  for (const followed of round.unseen) fates.push(await fateOf(followed, scope));
+  const having = (...kinds: Fate['fate'][]): Fate[] => fates.filter(({ fate }) => kinds.includes(fate));
+
+  const repeated = await Promise.all(round.repeated.map((issue) => asFoundNow(issue, code)));
+  const fresh = await Promise.all(round.fresh.map(({ issue }) => asFoundNow(issue, code)));
+  const carried = await Promise.all(having('stands', 'committed', 'unread').map((entry) => asCarried(entry, code)));
+  const open = [...repeated, ...fresh, ...carried.map(({ issue }) => issue)];
+  const dismissals = await input.dismissals.boundTo(open);
+  const matches = await matchDismissals(open, dismissals, code);
+
+  const isStanding = ({ issue, fate }: Fate): boolean =>
+    issue.source === 'model' && fate !== 'unread' && !matches.has(issue);
+  const rechecked = reviewer ? await recheck(reviewer, carried.filter(isStanding), code) : [];
+  const withLapse = (issue: Issue, was: Issue | undefined): Issue => {
+    const entry = dismissalOf(was);
+    return matches.has(issue) || !entry ? issue : { ...issue, lapsed: noteOf(entry) };
+  };
+  const closed = having('fixed', 'withdrawn').filter(({ issue }) => !dismissalOf(issue));
+  const issues = [
+    ...repeated.map((issue) => withLapse(issue, issue)),
+    ...carried
+      .filter(({ issue, fate }) => !(fate === 'committed' && matches.has(issue)))
+      .map(({ issue }) => withLapse(rechecked.find(({ id }) => id === issue.id) ?? issue, issue)),
+    ...closed.map(({ issue, fate }): Issue => ({ ...issue, status: fate === 'fixed' ? fate : 'withdrawn', fix: null })),
+  ];
+
+  // An id is short, and a dismissal is filed under it, so a new issue takes none that means something else.
+  const taken = new Set([...issues, ...dismissals].map(({ id }) => id));
+  for (const [index, issue] of fresh.entries()) {
+    const entry = matches.get(issue);
+    const named = entry && !issues.some(({ id }) => id === entry.id) ? namedAfter(issue, entry) : unlike(issue, taken);
+    if (entry && matches.delete(issue)) matches.set(named, entry);
+    taken.add(named.id);
+    issues.push(withLapse(named, round.fresh[index]?.replaces));
   }
-  return standing;
+
+  const outside = having('in_base', 'left_out').filter(({ issue }) => !dismissalOf(issue));
+  const dismissed = applied(new Map([...matches].filter(([issue]) => issues.includes(issue))));
+  const bound = dismissals.flatMap(({ id, occurrence }, index) =>
+    occurrence && !input.dismissals.all[index]?.occurrence ? { id, occurrence } : [],
+  );
+  return { issues, dismissed, bound, notes: outside.map(noteOn) };
+}
+
+async function asFoundNow(issue: Issue, code: HeadCode): Promise<Issue> {
+  const { frame } = await code.file(issue.path);
+  const occurrence = await occurrenceOf(issue, keyOf(issue), code);
+  return { ...issue, anchor: issue.anchor && { ...issue.anchor, frame }, occurrence };
+}
+
+/** Its anchor stays as it was until a recheck settles the doubt, so that a later iteration asks again if this one cannot. */
+async function asCarried({ issue, fate }: Fate, code: HeadCode): Promise<Fate> {
+  const isPlaced = fate === 'stands' || (fate === 'committed' && issue.side === 'new');
+  if (!isPlaced) return { fate, issue: { ...issue, fix: null } };
+  return { fate, issue: { ...issue, occurrence: await occurrenceOf(issue, keyOf(issue), code) } };
+}
+
+const keyOf = (issue: Issue): string => issue.occurrence?.key ?? digest([issue.id, issue.path, issue.anchor?.lines]);
+
+function namedAfter(issue: Issue, { id, occurrence }: DismissalEntry): Issue {
+  return {
+    ...issue,
+    id,
+    occurrence: issue.occurrence && { ...issue.occurrence, key: occurrence?.key ?? keyOf(issue) },
+  };
+}
+
+function unlike(issue: Issue, taken: ReadonlySet<string>): Issue {
+  if (!taken.has(issue.id)) return issue;
+  const key = digest([keyOf(issue), issue.occurrence?.places]);
+  return unlike({ ...issue, id: key.slice(0, 8), occurrence: issue.occurrence && { ...issue.occurrence, key } }, taken);
+}
+
+function ruleTest({ watchRules, brief }: RoundInput): (issue: Issue) => boolean {
+  const rules = watchRules.map((rule) => ({ check: checkOfRule(rule), watches: matchGlobs([rule.glob]) }));
+  return ({ category, check, cites, path }) => {
+    if (category !== 'rule') return true;
+    if (check) return rules.some((rule) => rule.check === check && rule.watches(path));
+    return !cites || cite(brief, path, cites.text) !== undefined;
+  };
+}
+
+function noteOn({ issue: { path, title }, fate }: Fate): string {
+  return fate === 'in_base'
+    ? `An earlier issue is not fixed, but its code in ${path} is no longer part of this change: ${title}.`
+    : `An earlier issue may still be in your uncommitted ${path}, which was not read: ${title}.`;
 }

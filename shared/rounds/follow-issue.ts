@@ -53,6 +53,7 @@ function relocate(issue: Issue, path: string, hunks: Hunk[], anySymbol: boolean)
     path,
     ...span,
     ...placed,
+    anchor: { ...anchor, ...placed.anchor },
     fix: keepsFix ? { ...fix, startLine: span.startLine, endLine: span.endLine } : null,
   };
 }

@@ -1,32 +1,37 @@
-import type { Origin } from '../review/origin.ts';
-import type { ReviewRecord } from '../review/record.ts';
-import type { ReviewStore } from '../store/review-store.ts';
+import type { IterationRecord, ReviewRecord } from '../review/record.ts';
+import { approvalsOf, type FileApproval, type ResultDetails } from '../review/result.ts';
+import { IterationBlobs } from '../store/iteration-blobs.ts';
+import type { Storage } from '../store/ports.ts';
+import { ReviewStore } from '../store/review-store.ts';
 
-/**
- * The iteration whose issues the current one carries forward. One that is posted passes over those that are not: their
- * caller chose the code and the earlier issues, and could give a real finding the id of a dismissed one.
- */
-export async function previousRound(reviews: ReviewStore, review: ReviewRecord): Promise<number | null> {
-  const { lastResult, current } = review;
-  if (lastResult === null || !current.link) return lastResult;
-  for (let number = lastResult; number > 0; number--) {
-    const iteration = await reviews.iteration(review, number);
-    if (iteration?.link && iteration.result) return number;
-  }
-  return null;
+export interface PreviousRound extends Pick<ResultDetails, 'issues' | 'files' | 'newPatterns'> {
+  approvals: FileApproval[];
 }
 
-/** How much of a checkout's work each mode can see: commits, then the index, then the working tree. */
-const REACH: Record<Origin['mode'], number> = { range: 0, branch: 0, all: 2, staged: 1, unstaged: 2, uncommitted: 2 };
+/** With what the caller knows of rounds that ran elsewhere: a CI runner's data folder can be empty, or an old copy. */
+export async function previousRound(storage: Storage, review: ReviewRecord): Promise<PreviousRound> {
+  const { earlierIssues = [], approvedFiles = [] } = review.current;
+  const iteration = await previousIteration(new ReviewStore(storage), review);
+  const stored = iteration && (await new IterationBlobs(storage.blobs, review, iteration.number).result());
+  const { issues = [], files = [], newPatterns = [] } = stored?.details ?? {};
+  const known = new Set(issues.map(({ id }) => id));
+  const { action, ...note } = iteration?.decision ?? { action: undefined };
+  return {
+    issues: [...issues, ...earlierIssues.filter(({ id }) => !known.has(id))],
+    files,
+    newPatterns,
+    approvals: [...approvalsOf(files, action === 'approve' && 'at' in note ? note : undefined), ...approvedFiles],
+  };
+}
 
-/** Whether that iteration read work which the current one cannot see, and so cannot call fixed. */
-export async function seesLessThan(
-  reviews: ReviewStore,
-  review: ReviewRecord,
-  number: number | null,
-): Promise<boolean> {
-  const { origin } = review.current;
-  if (number === null || !origin) return false;
-  const earlier = (await reviews.iteration(review, number))?.origin;
-  return Boolean(earlier && REACH[origin.mode] < REACH[earlier.mode]);
+/**
+ * An iteration that is posted passes over those that are not: their caller chose the code and the earlier issues, and
+ * could give a real finding the id of a dismissed one.
+ */
+async function previousIteration(reviews: ReviewStore, review: ReviewRecord): Promise<IterationRecord | undefined> {
+  for (let number = review.lastResult ?? 0; number > 0; number--) {
+    const iteration = await reviews.iteration(review, number);
+    if (iteration?.result && (iteration.link || !review.current.link)) return iteration;
+  }
+  return undefined;
 }

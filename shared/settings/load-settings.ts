@@ -1,45 +1,97 @@
+import { type PriceList, priceOf } from '../budget/prices.ts';
 import { decodeText } from '../diff/decode.ts';
-import type { FileDiff } from '../diff/file-diff.ts';
+import { type FileDiff, numberLines } from '../diff/file-diff.ts';
 import { WinnowError } from '../errors.ts';
+import type { Finding } from '../review/issue.ts';
+import { maskText } from '../secrets/mask.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { pathsOf } from './base-files.ts';
+import { matchGlobs } from './globs.ts';
 import { SETTINGS_FILE, Settings } from './schema.ts';
 import { compileWatchRules } from './watch-rules.ts';
 
 const MISNAMED_FILE = '.winnow.yaml';
+const BASE_NAME = `The base's ${SETTINGS_FILE}`;
 
-/** Settings come from the base side, so that a change cannot rewrite the rules that judge it. */
-export async function loadSettings(input: {
+interface SettingsInput {
   snapshot: Snapshot | undefined;
   files: FileDiff[];
   override: string | undefined;
-}): Promise<{ settings: Settings; notes: string[] }> {
+  /** With them, a model that has no price makes settings invalid. */
+  prices?: PriceList;
+}
+
+export interface LoadedSettings {
+  settings: Settings;
+  notes: string[];
+  /** About the settings that the change itself brings. */
+  findings: Finding[];
+  /** Whether the base's settings are broken and the change edits them, so that the defaults were used. */
+  isRepair: boolean;
+}
+
+/** Settings come from the base side, so that a change cannot rewrite the rules that judge it. */
+export async function loadSettings(input: SettingsInput): Promise<LoadedSettings> {
   const { snapshot, files, override } = input;
-  const notes: string[] = [];
-  if (files.some((file) => pathsOf(file).includes(SETTINGS_FILE))) {
-    const used = override !== undefined ? 'those of --config' : snapshot ? "the base's" : 'the defaults';
-    notes.push(`This change edits ${SETTINGS_FILE}. Its settings apply once it is merged; this review used ${used}.`);
-  }
-  if (override !== undefined) return { settings: await parse(override, 'The --config file'), notes };
+  const isEdited = files.some((file) => pathsOf(file).includes(SETTINGS_FILE));
+  const findings = await checkHead(input);
+  const loaded = (settings: Settings, used: string, ...notes: string[]): LoadedSettings => {
+    const edits = `This change edits ${SETTINGS_FILE}. Its settings apply once it is merged; this review used ${used}.`;
+    return { settings, findings, isRepair: false, notes: [...(isEdited ? [edits] : []), ...notes] };
+  };
+  if (override !== undefined) return loaded(await parse(override, 'The --config file'), 'those of --config');
 
   const found = await snapshot?.read('base', [SETTINGS_FILE, MISNAMED_FILE]);
   const bytes = found?.get(SETTINGS_FILE);
-  if (bytes) return { settings: await parseBase(bytes), notes };
-  if (found?.has(MISNAMED_FILE)) notes.push(`${MISNAMED_FILE} was not read. Rename it to ${SETTINGS_FILE}.`);
-  return { settings: Settings.parse({}), notes };
+  if (!bytes) {
+    const misnamed = found?.has(MISNAMED_FILE) ? [`${MISNAMED_FILE} was not read. Rename it to ${SETTINGS_FILE}.`] : [];
+    return loaded(Settings.parse({}), 'the defaults', ...misnamed);
+  }
+  // Outside a repair, a model with no price stops only the reviews that would use it.
+  const base = await tryParse(await decodeText(bytes), BASE_NAME, isEdited ? input.prices : undefined);
+  if (!(base instanceof WinnowError)) return loaded(base, "the base's");
+  if (isEdited)
+    return { ...loaded(Settings.parse({}), 'the defaults', await maskText('', base.message)), isRepair: true };
+  const fix = `A change that mends ${SETTINGS_FILE} can be reviewed. Until it is merged, --config FILE overrides it.`;
+  throw new WinnowError(base.code, `${base.message} ${fix}`, { cause: base });
 }
 
-async function parseBase(bytes: Uint8Array): Promise<Settings> {
-  const name = `The base's ${SETTINGS_FILE}`;
+/** Once merged, broken settings would stop every review. */
+async function checkHead({ snapshot, files, prices }: SettingsInput): Promise<Finding[]> {
+  const file = files.find(({ path, status }) => path === SETTINGS_FILE && status !== 'deleted');
+  if (!file || (!snapshot && file.status !== 'added')) return [];
+  const added = file.hunks.flatMap(numberLines).filter(({ kind }) => kind === 'added');
+  const bytes = (await snapshot?.read('head', [SETTINGS_FILE]))?.get(SETTINGS_FILE);
+  const text = snapshot ? bytes && (await decodeText(bytes)) : added.map((line) => line.text).join('\n');
+  const head = await tryParse(text, SETTINGS_FILE, prices);
+  if (!(head instanceof WinnowError)) return [];
+  const line = added[0]?.newLine ?? file.hunks[0]?.newStart ?? 1;
+  return [
+    {
+      severity: 'high',
+      category: 'bug',
+      source: 'check',
+      check: 'settings',
+      path: SETTINGS_FILE,
+      side: 'new',
+      startLine: line,
+      endLine: line,
+      title: `${SETTINGS_FILE} is not valid`,
+      body: await maskText('', `${head.message} Once it is merged, no other change can be reviewed.`),
+      fix: null,
+    },
+  ];
+}
+
+async function tryParse(text: string | undefined, name: string, prices?: PriceList): Promise<Settings | WinnowError> {
+  if (text === undefined) return new WinnowError('invalid_settings', `${name} is not a text file. Save it as UTF-8.`);
   try {
-    const text = await decodeText(bytes);
-    if (text === undefined) throw new WinnowError('invalid_settings', `${name} is not text. Save it as UTF-8.`);
-    return await parse(text, name);
-  } catch (cause) {
-    if (!(cause instanceof WinnowError)) throw cause;
-    throw new WinnowError(cause.code, `${cause.message} Until the fix is merged, --config FILE overrides it.`, {
-      cause,
-    });
+    const settings = await parse(text, name);
+    if (prices) for (const model of Object.values(settings.models)) priceOf(prices, model);
+    return settings;
+  } catch (error) {
+    if (error instanceof WinnowError) return error;
+    throw error;
   }
 }
 
@@ -48,5 +100,7 @@ async function parse(text: string, name: string): Promise<Settings> {
   const { parseSettings } = await import('./settings.ts');
   const settings = parseSettings(text, name);
   await compileWatchRules(settings.rules, name);
+  // A glob can be refused too.
+  matchGlobs([...settings.ignore, ...settings.critical, ...settings.requireHuman]);
   return settings;
 }

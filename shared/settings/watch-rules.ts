@@ -1,10 +1,16 @@
 import { messageOf, WinnowError } from '../errors.ts';
+import { digest } from '../hash.ts';
 import { matchGlobs, type PathTest } from './globs.ts';
 import type { WatchRule } from './schema.ts';
 
 export interface CompiledRule extends WatchRule {
   watches: PathTest;
   matches(line: string): boolean;
+}
+
+/** The `check` of the rule's findings. A rule with another pattern is another rule. */
+export function checkOfRule({ pattern }: Pick<WatchRule, 'pattern'>): string {
+  return `rule:${digest(pattern, 8)}`;
 }
 
 /** RE2 runs in linear time, so no pattern can stall a review. */

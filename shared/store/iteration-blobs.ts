@@ -2,12 +2,13 @@ import * as z from 'zod';
 import type { Hunk } from '../diff/file-diff.ts';
 import { Superseded, WinnowError } from '../errors.ts';
 import type { Plan, Unit } from '../plan/plan.ts';
-import { DismissalNote } from '../review/issue.ts';
+import { AppliedDismissal, Occurrence } from '../review/issue.ts';
 import { ResultDetails, ResultSummary } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
 import { Principle } from '../settings/schema.ts';
 import { reviewFolder } from './blob-keys.ts';
+import { fromFormat1 } from './format-1.ts';
 import type { BlobStore } from './ports.ts';
 import { decodeStored, encodeStored } from './stored-row.ts';
 
@@ -19,11 +20,11 @@ export const StoredResult = z.object({
   /** What a git remote's refs stood for when they were fetched. */
   commits: Commits.optional(),
   /** The repository's dismissals that applied when the result was made. */
-  dismissed: z.record(z.string(), DismissalNote).optional(),
+  dismissed: z.record(z.string(), AppliedDismissal).optional(),
   /** The settings' principles that issues cite, so that memory can track their conviction. */
   cited: z.array(Principle).optional(),
-  /** A digest of each file's diff, by which the next iteration tells what was touched. */
-  fingerprints: z.array(z.tuple([z.string(), z.string()])).optional(),
+  /** Dismissals of format 1 whose occurrence this iteration worked out, for memory to keep. */
+  bound: z.array(z.object({ id: z.string(), occurrence: Occurrence })).optional(),
 });
 export type StoredResult = z.infer<typeof StoredResult>;
 
@@ -31,7 +32,6 @@ export type StoredResult = z.infer<typeof StoredResult>;
 interface Work {
   plan: Plan;
   brief: Brief;
-  fingerprints: [path: string, digest: string][];
   commits: z.infer<typeof Commits>;
   /** The masked diff of every file that has one to show. */
   diffs: [path: string, hunks: Hunk[]][];
@@ -81,7 +81,8 @@ export class IterationBlobs {
 
   async result(): Promise<StoredResult | undefined> {
     const data = await this.read(this.resultKey);
-    return data === undefined ? undefined : decodeStored(StoredResult, data);
+    if (data === undefined) return undefined;
+    return decodeStored(StoredResult, data, (old) => ({ ...old, details: fromFormat1(old.details) }));
   }
 
   private write(key: string, value: unknown): Promise<void> {

@@ -60,7 +60,7 @@ export class SpendingStore {
           return async (cost) => void (await row.update((current) => current && settleHold(current, attempt, cost)));
         }
         const period = capPassed(totalsOf(stored ?? nothingSpent(repo), day, now), caps, entry.amount);
-        return period && `${repo === null ? '' : "repository's "}${period} cap reached`;
+        return period && (repo === null ? `${period}_cap` : `repository_${period}_cap`);
       },
     };
   }

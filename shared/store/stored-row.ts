@@ -4,7 +4,7 @@ import { describeInvalid, WinnowError } from '../errors.ts';
 import type { Key, RowWrite, Table } from './ports.ts';
 
 /** Written into every record and result. Raise it, with a migration in `decodeStored`, when old readers would err. */
-export const STORAGE_FORMAT = 1;
+export const STORAGE_FORMAT = 2;
 const MAX_WRITE_ATTEMPTS = 200;
 
 const Envelope = z.object({ format: z.int(), value: z.unknown() });
@@ -13,7 +13,8 @@ export function encodeStored(value: unknown): unknown {
   return { format: STORAGE_FORMAT, value };
 }
 
-export function decodeStored<T>(schema: z.ZodType<T>, data: unknown): T {
+/** @param fromFormat1 Adds what a value of that format lacks. */
+export function decodeStored<T>(schema: z.ZodType<T>, data: unknown, fromFormat1?: (value: T) => T): T {
   const envelope = Envelope.safeParse(data);
   if (envelope.success && envelope.data.format > STORAGE_FORMAT) {
     throw new WinnowError(
@@ -22,7 +23,7 @@ export function decodeStored<T>(schema: z.ZodType<T>, data: unknown): T {
     );
   }
   const parsed = envelope.success ? schema.safeParse(envelope.data.value) : envelope;
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return fromFormat1 && envelope.data?.format === 1 ? fromFormat1(parsed.data) : parsed.data;
   throw new WinnowError('damaged_record', `A stored record is damaged (${describeInvalid(parsed.error)}).`);
 }
 

@@ -2,15 +2,8 @@ import { settle } from '../plan/coverage.ts';
 import type { Plan } from '../plan/plan.ts';
 import { assess } from '../review/assessment.ts';
 import { byPlace, bySeverity } from '../review/issue.ts';
-import {
-  type FileEntry,
-  linesChanged,
-  type Suppressed,
-  type Unconfirmed,
-  type Usage,
-  wasRead,
-} from '../review/result.ts';
-import type { PieceResult } from '../reviewer/piece-result.ts';
+import { isUnread, linesChanged, type Usage, wasRead } from '../review/result.ts';
+import type { PieceResult, Raised } from '../reviewer/piece-result.ts';
 import type { FinishedRound } from '../rounds/finish-round.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
 import { costToFinish } from './cost-to-finish.ts';
@@ -18,9 +11,7 @@ import { plainSummary, skippedSentence } from './plain-summary.ts';
 import type { SynthesisInput } from './synthesis-prompt.ts';
 import type { Synthesis } from './synthesize.ts';
 
-export interface Gathered extends SynthesisInput {
-  unconfirmed: Unconfirmed[];
-  suppressed: Suppressed[];
+export interface Gathered extends SynthesisInput, Raised {
   /** Whether any piece was reviewed, now or earlier. */
   anyRead: boolean;
   costToFinishCents: number | null;
@@ -28,8 +19,6 @@ export interface Gathered extends SynthesisInput {
 
 const SUMMARISED_IN_CODE =
   'The cap is too small for a model to look across files and write the summary, so the summary only counts.';
-
-const isUnread = ({ disposition }: FileEntry): boolean => disposition === 'unreviewed';
 
 /** Joins the checks and every piece's result, in an order that does not depend on which were recalled. */
 export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
@@ -52,6 +41,7 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
     ),
     changedNames: [...new Set(plan.files.flatMap(({ path }) => [...(names.get(path) ?? [])].sort()))],
     suppressed: results.flatMap(({ suppressed }) => suppressed),
+    declined: results.flatMap(({ declined }) => declined),
     filesChosen: new Set(results.map(({ path }) => path)).size,
     unconfirmed,
     anyRead: results.some((result) => result.unread === null),
@@ -74,6 +64,7 @@ export function buildResult({ plan, gathered, synthesis, round, model, usage }: 
   const { issues } = round;
   const open = issues.filter(({ status }) => status === 'open');
   const unconfirmed = [...gathered.unconfirmed, ...(synthesis?.unconfirmed ?? [])];
+  const declined = [...gathered.declined, ...(synthesis?.declined ?? [])];
   const complete = !synthesis?.unfinished && !files.some(isUnread);
   const filesReviewed = files.filter(wasRead).length;
   const notes = [
@@ -81,12 +72,12 @@ export function buildResult({ plan, gathered, synthesis, round, model, usage }: 
     ...round.notes,
     ...(gathered.anyRead && plan.setAside === null ? [SUMMARISED_IN_CODE] : []),
     ...(synthesis?.unfinished
-      ? [`The check across files did not finish (${synthesis.unfinished}), so the review is incomplete.`]
+      ? [`The check across files did not finish (${synthesis.unfinished.reason}), so the review is incomplete.`]
       : []),
   ];
   return {
     summary: {
-      assessment: assess({ issues, unconfirmed, complete }),
+      assessment: assess({ issues, unconfirmed, declined, files, complete }),
       summary: (synthesis?.summary ?? plainSummary(files, open)) + skippedSentence(files),
       complete,
       filesReviewed,
@@ -100,7 +91,7 @@ export function buildResult({ plan, gathered, synthesis, round, model, usage }: 
       issues,
       unconfirmed,
       suppressed: [...gathered.suppressed, ...(synthesis?.suppressed ?? [])],
-      declined: [],
+      declined,
       newPatterns: round.newPatterns,
       principleViolations: open.flatMap(({ id, cites }) =>
         cites ? [{ issueId: id, principle: cites.text, source: cites.source }] : [],

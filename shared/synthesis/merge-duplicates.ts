@@ -13,7 +13,8 @@ export function mergeDuplicates(findings: Finding[], groups: number[][]): Findin
       .sort(bySeverity);
     if (!kept || others.length === 0) continue;
     const places = others.map(({ path, startLine, title, body }) => `Also at ${path}:${startLine}: ${title}. ${body}`);
-    merged.set(kept, { ...kept, body: [kept.body, ...places].join('\n\n') });
+    const also = others.map(({ path, side, startLine, endLine }) => ({ path, side, startLine, endLine }));
+    merged.set(kept, { ...kept, body: [kept.body, ...places].join('\n\n'), also });
     for (const other of others) merged.set(other, null);
   }
   return findings.flatMap((finding) => (merged.has(finding) ? (merged.get(finding) ?? []) : finding));

@@ -1,46 +1,35 @@
 // Tier 3's model work. It reads summaries, and its own candidates are checked like any reviewer's.
-import * as z from 'zod';
+import type * as z from 'zod';
 import { digest } from '../hash.ts';
-import { byPlace, Finding } from '../review/issue.ts';
-import { Suppressed, Unconfirmed } from '../review/result.ts';
+import { byPlace, type Finding, MAX_READS } from '../review/issue.ts';
+import type { Unread } from '../review/unread.ts';
 import { type Candidate, SynthesisAnswer } from '../reviewer/answers.ts';
 import { Unanswered } from '../reviewer/caller.ts';
 import { Conversation } from '../reviewer/conversation.ts';
-import { promptFor } from '../reviewer/prompts.ts';
+import { PieceCache } from '../reviewer/piece-cache.ts';
+import { pieceKeys } from '../reviewer/piece-keys.ts';
+import { nothingRaised, Raised } from '../reviewer/piece-result.ts';
 import type { Reviewer } from '../reviewer/reviewer.ts';
 import { tidy } from '../reviewer/tidy.ts';
-import { groundsChecker, ToolRead } from '../reviewer/tool-reads.ts';
-import { type Verified, verify } from '../reviewer/verify.ts';
+import { readOfDiff } from '../reviewer/tool-reads.ts';
+import { verify } from '../reviewer/verify.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import type { Piece } from '../triage/piece.ts';
 import { mergeDuplicates } from './merge-duplicates.ts';
 import { findStaleUses } from './stale-uses.ts';
 import { SYNTHESIS_OUTPUT_TOKENS, type SynthesisInput, synthesisPrompt } from './synthesis-prompt.ts';
 
-export interface Synthesis {
+export interface Synthesis extends Raised {
   summary: string | null;
-  findings: Finding[];
-  unconfirmed: Unconfirmed[];
-  suppressed: Suppressed[];
   patterns: { text: string; domain: string }[];
   /** Why the cross-file check is not complete, if it is not. */
-  unfinished: string | null;
+  unfinished: Unread | null;
 }
 
 interface Memo {
   cache: ResultCache;
   reviewId: string;
-  /** Whether the file is as the last complete iteration saw it. Such a file gets no new finding from here. */
-  isSettled(path: string): boolean;
 }
-
-const CachedCheck = z.object({
-  findings: z.array(Finding),
-  unconfirmed: z.array(Unconfirmed),
-  suppressed: z.array(Suppressed),
-  reads: z.array(ToolRead),
-  unread: z.string().nullable(),
-});
 
 const MAX_SUMMARY_CHARS = 1000;
 const MAX_PATTERNS = 2;
@@ -53,33 +42,19 @@ export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo
     answer = await ask(reviewer, input, memo);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    return {
-      summary: null,
-      findings: input.findings,
-      unconfirmed: [],
-      suppressed: [],
-      patterns: [],
-      unfinished: error.message,
-    };
+    return { ...nothingRaised(), summary: null, findings: input.findings, patterns: [], unfinished: error.unread };
   }
-  const checked = await check(
-    reviewer,
-    input,
-    answer.candidates.filter(({ path }) => !memo.isSettled(path)),
-    memo,
-  );
+  const checked = await check(reviewer, input, answer.candidates, memo);
   const findings = [...input.findings, ...checked.findings];
   const shownOnly = answer.duplicates.map((group) => group.filter((number) => number <= input.findings.length));
   const repeats = checked.findings.map((found) =>
     findings.flatMap((other, index) => (isAtSamePlace(found, other) ? index + 1 : [])),
   );
   return {
+    ...checked,
     summary: answer.summary,
     findings: mergeDuplicates(findings, [...shownOnly, ...repeats]),
-    unconfirmed: checked.unconfirmed,
-    suppressed: checked.suppressed,
     patterns: answer.patterns,
-    unfinished: checked.unread,
   };
 }
 
@@ -93,11 +68,12 @@ async function ask(
   { cache, reviewId }: Memo,
 ): Promise<z.infer<typeof SynthesisAnswer>> {
   const uses = await findStaleUses(input.changedNames, sources);
-  const key = digest(synthesisPrompt({ ...brief, description: null }, input, uses));
+  const prompt = synthesisPrompt(brief, input, uses);
+  const key = digest(prompt);
   const cached = await cache.get(key, SynthesisAnswer);
   if (cached) return cached;
   const changed = new Set(input.files.map(({ path }) => path));
-  const conversation = new Conversation(caller, synthesisPrompt(brief, input, uses), {
+  const conversation = new Conversation(caller, prompt, {
     maxTokens: SYNTHESIS_OUTPUT_TOKENS,
   });
   const raw = await conversation.answer(SynthesisAnswer, ({ candidates }) =>
@@ -119,19 +95,32 @@ async function check(
   { files }: SynthesisInput,
   candidates: Candidate[],
   { cache, reviewId }: Memo,
-): Promise<Verified> {
-  if (candidates.length === 0) return { findings: [], unconfirmed: [], suppressed: [], reads: [], unread: null };
-  const diffs = await reviewer.sources.diffs();
+): Promise<Raised & Pick<Synthesis, 'unfinished'>> {
+  if (candidates.length === 0) return { ...nothingRaised(), unfinished: null };
+  const { brief, sources } = reviewer;
+  const diffs = await sources.diffs();
   const pieces = files
     .filter((file) => candidates.some(({ path }) => path === file.path))
     .map(({ path, oldPath }): Piece => {
       const hunks = diffs.get(path) ?? [];
       return { path, oldPath, status: oldPath ? 'renamed' : 'modified', remarks: [], hunks, alone: true };
     });
-  const key = digest([promptFor('confirm', { ...reviewer.brief, description: null }, pieces), candidates]);
-  const cached = await cache.get(key, CachedCheck);
-  if (cached && (await groundsChecker(reviewer.sources)(cached))) return cached;
-  const verified = await verify(reviewer, pieces, candidates);
-  if (verified.unread === null) await cache.put(key, CachedCheck, verified, reviewId);
-  return verified;
+  const checks = new PieceCache(cache, Raised, sources);
+  const key = digest([await pieceKeys(brief, pieces, await sources.snapshot()), candidates]);
+  let raised = await checks.get(key, pieces);
+  let unfinished: Unread | null = null;
+  if (!raised) {
+    const verified = await verify(reviewer, pieces, candidates);
+    const reads = pieces.flatMap(({ path }) => verified.readsFor(path));
+    raised = verified.raised;
+    unfinished = pieces.map(({ path }) => verified.unreadIn(path)).find(Boolean) ?? null;
+    if (!unfinished) await checks.put(key, pieces, { result: raised, reads }, reviewId);
+  }
+  // The suspicion came from the whole change, so any part of it can come to hold the fix.
+  const whole = await readOfDiff(sources);
+  const findings = raised.findings.map((found) => ({
+    ...found,
+    reads: [whole, ...(found.reads ?? [])].slice(0, MAX_READS),
+  }));
+  return { ...raised, findings, unfinished };
 }

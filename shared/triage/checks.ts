@@ -1,16 +1,21 @@
 import { type DiffLine, type FileDiff, numberLines } from '../diff/file-diff.ts';
 import { clip } from '../report/wording.ts';
-import { bySeverity, type Finding } from '../review/issue.ts';
+import { bySeverity, type Finding, isBlocking } from '../review/issue.ts';
 import type { AddedSecret } from '../secrets/mask-hunks.ts';
-import type { CompiledRule } from '../settings/watch-rules.ts';
+import { type CompiledRule, checkOfRule } from '../settings/watch-rules.ts';
 import type { NewHost } from './lock-hosts.ts';
 import { isDocumentation, isExample, isTest } from './paths.ts';
 import type { Answers } from './syntax/examine-file.ts';
 
-const MAX_FINDINGS_PER_CHECK = 3;
+const MAX_BLOCKERS_PER_CHECK = 10;
+const MAX_WARNINGS_PER_CHECK = 3;
+const MAX_LINES_NAMED = 30;
 const MAX_TITLE_CHARS = 100;
 
-export type Hit = Pick<Finding, 'severity' | 'category' | 'startLine' | 'endLine' | 'title' | 'body'>;
+export type Hit = Pick<
+  Finding,
+  'check' | 'also' | 'severity' | 'category' | 'startLine' | 'endLine' | 'title' | 'body'
+>;
 
 /** What the secrets check and each watch rule find. These hold only for lines that are not merely reformatted. */
 export function scanLines(file: FileDiff, secrets: AddedSecret[], rules: CompiledRule[]): Hit[][] {
@@ -34,18 +39,32 @@ export function checkFile(file: FileDiff, scanned: Hit[][], syntax: Answers, new
     conflicts.length > 0 || syntax.errorLine === undefined ? conflicts : [describeSyntaxError(file, syntax.errorLine)],
     newHosts.map((host) => describeNewHost(path, host)),
   ];
-  return checks.flatMap(keepFew).map((hit) => ({ ...hit, source: 'check', path, side: 'new', fix: null }));
+  return checks
+    .flatMap((hits) => keepFew(path, hits))
+    .map((hit) => ({ ...hit, source: 'check', path, side: 'new', fix: null }));
 }
 
 function headLines({ hunks }: FileDiff): DiffLine[] {
   return hunks.flatMap(numberLines).filter(({ kind }) => kind !== 'removed');
 }
 
-function keepFew(hits: Hit[]): Hit[] {
-  const kept = hits.sort(bySeverity).slice(0, MAX_FINDINGS_PER_CHECK);
-  const last = kept.at(-1);
-  if (last && hits.length > kept.length) last.body += ` This file has ${hits.length - kept.length} more.`;
-  return kept;
+/** Lists the worst few. One issue stands for any further blockers, and its dismissal lapses if they change. */
+function keepFew(path: string, hits: Hit[]): Hit[] {
+  const blockers = hits.filter(isBlocking).length;
+  const kept = hits.toSorted(bySeverity);
+  const rest = kept.splice(Math.max(MAX_WARNINGS_PER_CHECK, Math.min(blockers, MAX_BLOCKERS_PER_CHECK)));
+  const last = kept.pop();
+  if (!last || rest.length === 0) return last ? [...kept, last] : [];
+  const lines = rest.map(({ startLine }) => startLine).sort((a, b) => a - b);
+  const named = `${lines.slice(0, MAX_LINES_NAMED).join(', ')}${lines.length > MAX_LINES_NAMED ? ' and below' : ''}`;
+  const endLine = rest.reduce((latest, hit) => Math.max(latest, hit.endLine), 0);
+  const also = [{ path, side: 'new' as const, startLine: lines[0] ?? endLine, endLine }];
+  const [first = last] = rest;
+  // A blocker past the limit gets an issue of its own, so that dismissing those that were listed does not cover it.
+  const body = (hit: Hit): string => `${hit.body} This file has ${rest.length} more, at line ${named}.`;
+  return isBlocking(first)
+    ? [...kept, last, { ...first, body: body(first), also }]
+    : [...kept, { ...last, body: body(last) }];
 }
 
 function checkSecrets(path: string, secrets: AddedSecret[]): Hit[] {
@@ -55,6 +74,7 @@ function checkSecrets(path: string, secrets: AddedSecret[]): Hit[] {
   return secrets
     .filter(({ severity }) => severity === 'critical' || !(isFixture || isDocumentation(path)))
     .map(({ kind, severity, startLine, endLine }) => ({
+      check: 'secret',
       severity: isTest(path) ? 'medium' : severity,
       category: 'security',
       startLine,
@@ -86,6 +106,7 @@ function checkConflictMarkers(path: string, lines: DiffLine[]): Hit[] {
   return conflicts
     .filter(({ isWhole }) => isWhole || !isProse)
     .map(({ startLine, endLine }) => ({
+      check: 'conflict',
       severity: isSample ? 'medium' : 'high',
       category: 'bug',
       startLine,
@@ -96,12 +117,13 @@ function checkConflictMarkers(path: string, lines: DiffLine[]): Hit[] {
 }
 
 function checkRule({ pattern, severity, message, matches }: CompiledRule, lines: DiffLine[]): Hit[] {
+  const check = checkOfRule({ pattern });
   const [headline = message] = message.split('\n');
   const title = clip(headline, MAX_TITLE_CHARS);
   const body = `${title === message ? '' : `${message}\n\n`}This line matches the watch rule \`${pattern}\`.`;
   return lines
     .filter(({ kind, text }) => kind === 'added' && matches(text))
-    .map(({ newLine }) => ({ severity, category: 'rule', startLine: newLine, endLine: newLine, title, body }));
+    .map(({ newLine }) => ({ check, severity, category: 'rule', startLine: newLine, endLine: newLine, title, body }));
 }
 
 /** A parser may stop far below the mistake, so the finding stands on the nearest line that the diff shows. */
@@ -114,6 +136,7 @@ function describeSyntaxError(file: FileDiff, errorLine: number): Hit {
     shown[0];
   const line = nearest?.newLine ?? errorLine;
   return {
+    check: 'syntax',
     severity: 'high',
     category: 'bug',
     startLine: line,
@@ -128,6 +151,7 @@ function describeNewHost(path: string, { host, line, isCertain }: NewHost): Hit 
     ? 'This lock file downloaded nothing from it before'
     : 'No earlier line in the diff names it';
   return {
+    check: 'lock_host',
     severity: isCertain && !isTest(path) ? 'high' : 'medium',
     category: 'security',
     startLine: line,

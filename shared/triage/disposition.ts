@@ -1,16 +1,16 @@
 import type { FileDiff } from '../diff/file-diff.ts';
 import type { FileEntry } from '../review/result.ts';
+import { type UnreadCode, unread } from '../review/unread.ts';
 import { isPlainCopy, isTemplate, secretFileKind } from '../secrets/secret-files.ts';
-import { nameOf, pathsOf } from '../settings/base-files.ts';
+import { nameOf } from '../settings/base-files.ts';
 import type { PathTest } from '../settings/globs.ts';
 import type { Generated } from './generated.ts';
 import { isSourceCode, runsInCi, steersReviews } from './paths.ts';
 
-export type Outcome = Pick<FileEntry, 'disposition' | 'reason'>;
+export type Outcome = Pick<FileEntry, 'disposition' | 'reason' | 'reasonCode'>;
 
 export interface Facts {
   isCritical: PathTest;
-  requiresHuman: PathTest;
   generated: Generated;
   suspectBinaries: Map<FileDiff, string>;
 }
@@ -26,23 +26,25 @@ export const MAX_LINE_CHARS = 100_000;
 
 const SUBMODULE = '160000';
 
-const unreviewed = (reason: string): Outcome => ({ disposition: 'unreviewed', reason });
+const unreviewed = (code: UnreadCode, detail?: string): Outcome => ({
+  disposition: 'unreviewed',
+  ...unread(code, detail),
+});
 const opaque = (reason: string): Outcome => ({ disposition: 'opaque', reason });
 
 /** What will become of a file. Here `reviewed` means that a model is to read it. */
 export function dispose(file: FileDiff, facts: Facts, masking: Masking): Outcome {
-  if (pathsOf(file).some(facts.requiresHuman)) return unreviewed('requireHuman: named by the settings');
   const generated = facts.generated.reasons.get(file);
   if (generated) return { disposition: 'generated', reason: generated };
-  if (file.oldMode === SUBMODULE || file.newMode === SUBMODULE) return unreviewed('requireHuman: submodule');
+  if (file.oldMode === SUBMODULE || file.newMode === SUBMODULE) return unreviewed('needs_person', 'submodule');
   const suspicion = suspectMove(file, facts) ?? facts.suspectBinaries.get(file) ?? suspectMasks(file, masking);
-  if (suspicion) return unreviewed(`requireHuman: ${suspicion}`);
-  if (file.content === 'oversized') return unreviewed('too large');
-  if (file.content === 'undecodable') return unreviewed('unknown text encoding');
+  if (suspicion) return unreviewed('needs_person', suspicion);
+  if (file.content === 'oversized') return unreviewed('too_large');
+  if (file.content === 'undecodable') return unreviewed('encoding');
   if (file.content === 'binary') return opaque('binary');
   if (file.hunks.length === 0) return opaque(describeLineless(file));
   if (file.hunks.some(({ lines }) => lines.some((line) => line.length > MAX_LINE_CHARS))) {
-    return unreviewed('line too long');
+    return unreviewed('long_line');
   }
   return { disposition: 'reviewed', reason: null };
 }

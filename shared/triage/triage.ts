@@ -48,7 +48,6 @@ export async function triage(input: {
   const isCritical = criticalPaths(matchGlobs(settings.critical));
   const facts: Facts = {
     isCritical,
-    requiresHuman: matchGlobs(settings.requireHuman),
     generated: await findGenerated({ ...input, isCritical }),
     suspectBinaries: await findSuspectBinaries(files, snapshot),
   };

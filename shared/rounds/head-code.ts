@@ -1,0 +1,86 @@
+// The code that issues rest on, as one iteration has it: whole files from a snapshot, or else what the diff shows.
+import { decodeText } from '../diff/decode.ts';
+import { type FileDiff, type Hunk, numberLines } from '../diff/file-diff.ts';
+import { digest } from '../hash.ts';
+import { once } from '../once.ts';
+import { type Block, blocksOf, type Line } from '../review/blocks.ts';
+import { maskedLines } from '../reviewer/tree.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+
+export interface HeadFile {
+  /** Masked. Empty if the head has no such text file. */
+  lines: Line[];
+  blocks: Block[];
+  /** Changes with any line, but not with their numbers. */
+  frame: string;
+}
+
+export interface CodeSources {
+  snapshot: Snapshot | undefined;
+  diffs: ReadonlyMap<string, Hunk[]>;
+  renames: ReadonlyMap<string, string>;
+  unmaskedDiffs(): Promise<FileDiff[]>;
+  /** A keyed hash, which tells two secrets apart and gives no way to guess either. */
+  seal(value: unknown): Promise<string>;
+}
+
+const BATCH_FILES = 500;
+
+export class HeadCode {
+  private readonly bytes = new Map<string, Uint8Array | undefined>();
+  private readonly files = new Map<string, Promise<HeadFile>>();
+  private readonly unmaskedHunks = once(
+    async () => new Map((await this.sources.unmaskedDiffs()).map(({ path, hunks }) => [path, hunks])),
+  );
+
+  constructor(readonly sources: CodeSources) {}
+
+  /** Reads many files at once, which is far quicker than one by one. */
+  async load(paths: string[]): Promise<void> {
+    const wanted = [...new Set(paths)].filter((path) => !this.bytes.has(path));
+    for (let start = 0; start < wanted.length; start += BATCH_FILES) {
+      const batch = wanted.slice(start, start + BATCH_FILES);
+      const found = await this.sources.snapshot?.read('head', batch);
+      for (const path of batch) this.bytes.set(path, found?.get(path));
+    }
+  }
+
+  hunks(path: string): Hunk[] {
+    return this.sources.diffs.get(path) ?? [];
+  }
+
+  file(path: string): Promise<HeadFile> {
+    const file = this.files.get(path) ?? this.open(path);
+    this.files.set(path, file);
+    return file;
+  }
+
+  /** Stands for these lines as they are under their masks. */
+  async seal(path: string, startLine: number, endLine: number): Promise<string> {
+    await this.load([path]);
+    const bytes = this.bytes.get(path);
+    const whole = bytes && (await decodeText(bytes));
+    const lines = whole ? numbered(whole.split('\n')) : newSide((await this.unmaskedHunks()).get(path) ?? []);
+    return this.sources.seal(
+      lines.flatMap(({ number, text }) => (number >= startLine && number <= endLine ? text.trim() : [])),
+    );
+  }
+
+  private async open(path: string): Promise<HeadFile> {
+    await this.load([path]);
+    const whole = await maskedLines(this.sources, path, this.bytes.get(path));
+    const lines = whole ? numbered(whole) : newSide(this.hunks(path));
+    const texts = lines.map(({ text }) => text);
+    return { lines, blocks: blocksOf(lines), frame: digest(texts, 8) };
+  }
+}
+
+const numbered = (texts: string[]): Line[] => texts.map((text, index) => ({ number: index + 1, text }));
+
+/** A heading stands in for the unseen start of the function that a hunk begins in. */
+function newSide(hunks: Hunk[]): Line[] {
+  return hunks.flatMap((hunk) => [
+    { number: 0, text: hunk.heading },
+    ...numberLines(hunk).flatMap(({ kind, newLine, text }) => (kind === 'removed' ? [] : { number: newLine, text })),
+  ]);
+}

@@ -1,0 +1,80 @@
+// What becomes of an earlier issue that this iteration did not find again.
+import type { Hunk } from '../diff/file-diff.ts';
+import { type Issue, isBlocking } from '../review/issue.ts';
+import type { Origin } from '../review/origin.ts';
+import { setting, spansOf } from '../review/setting.ts';
+import { filesHolding } from '../reviewer/tree.ts';
+import type { Followed } from './follow-issue.ts';
+import type { HeadCode } from './head-code.ts';
+
+export interface Fate {
+  issue: Issue;
+  /**
+   * `stands`: its code is in the diff. `committed`: its code is in the head, but before the work that was reviewed.
+   * `unread`: nothing that could show a fix was read. `in_base` and `left_out`: it is no part of this change.
+   */
+  fate: 'stands' | 'committed' | 'unread' | 'fixed' | 'withdrawn' | 'in_base' | 'left_out';
+}
+
+export interface Scope {
+  origin: Origin | null;
+  /** Whether the watch rule or written rule that the issue breaks still applies to its file. */
+  ruleHolds(issue: Issue): boolean;
+  code: HeadCode;
+}
+
+const UNCOMMITTED_MODES: Origin['mode'][] = ['staged', 'unstaged', 'uncommitted'];
+
+export async function fateOf({ issue, stands, file }: Followed, { origin, ruleHolds, code }: Scope): Promise<Fate> {
+  const isModel = issue.source === 'model';
+  const isUncommitted = origin !== null && UNCOMMITTED_MODES.includes(origin.mode);
+  const isChanged = stands && issue.excerpt.some(({ marked, kind }) => marked && kind !== 'context');
+  if (!ruleHolds(issue)) return { issue, fate: 'withdrawn' };
+  if (isModel && stands) return { issue, fate: isUncommitted && !isChanged ? 'committed' : 'stands' };
+  if (isModel && file?.disposition === 'unreviewed') return { issue, fate: 'unread' };
+
+  // A check runs on every changed line every time, so its silence about one does count.
+  const inHead = isChanged ? undefined : await findInHead(issue, code);
+  if (inHead) return { issue: inHead, fate: isUncommitted && isBlocking(issue) ? 'committed' : 'in_base' };
+  const { files = 0, paths = [] } = origin?.leftOut ?? {};
+  if (!paths.includes(issue.path) && files === paths.length) return { issue, fate: 'fixed' };
+  // Someone who names a mode asks about that work alone. `auto` must not lose a blocker by its own choice.
+  return { issue, fate: origin?.auto && isBlocking(issue) ? 'unread' : 'left_out' };
+}
+
+/** The issue at its place in the head, if its code is there outside the diff. */
+async function findInHead(issue: Issue, code: HeadCode): Promise<Issue | undefined> {
+  const { snapshot, renames } = code.sources;
+  const { anchor, path, check } = issue;
+  if (!snapshot || !anchor) return undefined;
+  const { lines, frame } = await code.file(path);
+  if (frame === anchor.frame) return issue;
+  // Any edit can mend what these checks find, since it is about the whole file.
+  if (check === 'syntax' || check === 'settings' || check === 'slip') return undefined;
+  const texts = lines.map(({ text }) => text);
+  if (issue.side === 'old') return lines.length > 0 && !placeIn(issue, path, texts) ? issue : undefined;
+  if (lines.length > 0) return placeIn(issue, path, texts);
+
+  // The file may have been renamed in a commit.
+  const quoted = issue.excerpt.find(({ marked, text }) => marked && /\w/.test(text))?.text.trim();
+  if (!quoted) return undefined;
+  const changed = code.sources.diffs;
+  const paths = (await snapshot.list()).filter((other) => !changed.has(other));
+  for await (const holder of filesHolding({ snapshot, renames }, paths, [quoted])) {
+    const moved = placeIn(issue, holder.path, holder.lines);
+    const sameSurroundings = moved?.excerpt.every(({ text }) => issue.excerpt.some((line) => line.text === text));
+    if (moved && ((await code.file(holder.path)).frame === anchor.frame || sameSurroundings)) return moved;
+  }
+  return undefined;
+}
+
+function placeIn(issue: Issue, path: string, texts: string[]): Issue | undefined {
+  const whole: Hunk[] = [{ oldStart: 1, newStart: 1, heading: '', lines: texts.map((text) => ` ${text}`) }];
+  const { symbol, anchor, startLine } = issue;
+  const wasRenamed = symbol !== null && !texts.some((text) => text.includes(symbol));
+  const place = spansOf(anchor?.lines ?? [], 'new', whole)
+    .sort((a, b) => Math.abs(a.startLine - startLine) - Math.abs(b.startLine - startLine))
+    .map((span) => ({ ...span, ...setting(span, whole) }))
+    .find((found) => found.symbol === symbol || symbol === null || wasRenamed);
+  return place && { ...issue, ...place, path, anchor, fix: null };
+}
