@@ -1,16 +1,12 @@
 import { WinnowError } from '../errors.ts';
 import { foldersAbove, pathsOf } from '../settings/base-files.ts';
-import { RULE_FILE_NAMES } from '../settings/rule-files.ts';
-import { SETTINGS_FILE } from '../settings/schema.ts';
 import { encodeArchive, MAX_CONTENT_BYTES, type Member, pack } from './archive-format.ts';
+import { FOLDER_RULE_FILES, ROOT_RULE_FILES } from './base-rules.ts';
 import { MAX_LOG_ENTRIES, MAX_SNAPSHOT_FILE_BYTES, type Snapshot, type SnapshotSide } from './snapshot.ts';
 
 const BATCH_FILES = 128;
 const MAX_SUBJECT_CHARS = 1000;
 const BINARY_SNIFF_BYTES = 8000;
-/** The misnamed file is read only to warn about it. */
-const ROOT_FILES = [SETTINGS_FILE, '.winnow.yaml'];
-const FOLDER_FILES = [...RULE_FILE_NAMES, '.gitattributes'];
 const NOT_HELD = new Uint8Array();
 
 /** When the archive is full, the least needed go first, and of those the largest. */
@@ -28,8 +24,8 @@ export async function buildArchive(
   const changedPaths = new Set(changed.flatMap(pathsOf));
   const folders = new Set(['', ...[...changedPaths].flatMap(foldersAbove)]);
   const rules = new Set([
-    ...ROOT_FILES,
-    ...[...folders].flatMap((folder) => FOLDER_FILES.map((name) => folder + name)),
+    ...ROOT_RULE_FILES,
+    ...[...folders].flatMap((folder) => FOLDER_RULE_FILES.map((name) => folder + name)),
   ]);
   const needOf = (side: SnapshotSide, path: string, bytes: Uint8Array): number => {
     if (side === 'base' && rules.has(path)) return NEED.always;

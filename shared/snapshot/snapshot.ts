@@ -9,6 +9,7 @@ export interface LogEntry {
 
 /**
  * All that reviewers may read: the head tree, the base side of changed files, the base's rule files and the log.
+ * On the base side, settings and rule files are those of the base's tip.
  * It is fixed when the change is submitted, holds no ignored file and follows no symlink.
  */
 export interface Snapshot {

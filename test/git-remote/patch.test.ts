@@ -96,6 +96,16 @@ test('takes the rules from the base, and shows source that the change marks as b
   expect([...base.values()].map(String)).toEqual(['strict', 'old\n']);
 });
 
+test("takes the rules from the base's tip, for a branch from an older commit", async () => {
+  const repository = createBranch({ 'CLAUDE.md': 'old', 'src/a.ts': 'old\n' }, { 'src/a.ts': 'new\n' });
+  repository.git('checkout', '-q', 'main');
+  repository.commit({ 'CLAUDE.md': null, 'src/REVIEW.md': 'strict', 'src/a.ts': 'later\n' });
+  repository.git('checkout', '-q', 'feature');
+  const { archive } = await fetchFrom(repository);
+  const base = await openArchiveSnapshot(archive).read('base', ['CLAUDE.md', 'src/REVIEW.md', 'src/a.ts']);
+  expect([...base.values()].map(String)).toEqual(['strict', 'old\n']);
+});
+
 test('refuses too many files without walking them all', async () => {
   const { dir, git } = createRepository({ a: 'a\n' });
   let entry = `100644 blob ${git('rev-parse', 'main:a').trim()}`;

@@ -1,6 +1,6 @@
 import { decodePath } from '../../diff/decode.ts';
-import { SETTINGS_FILE } from '../../settings/schema.ts';
 import { MAX_INDEX_BYTES, MAX_MEMBERS, treeTooLarge } from '../../snapshot/archive-format.ts';
+import { withRulesOf } from '../../snapshot/base-rules.ts';
 import {
   type LogEntry,
   MAX_LOG_ENTRIES,
@@ -9,18 +9,17 @@ import {
   type SnapshotSide,
 } from '../../snapshot/snapshot.ts';
 import type { Commit, ObjectStore } from './object-store.ts';
-import { isRegular, readTree, walkTree } from './trees.ts';
+import { isRegular, walkTree } from './trees.ts';
 
-/** @param baseTip Gives the settings, or a change could escape them by starting from an older commit. */
+/** @param baseTip Gives the settings and the rule files. */
 export async function openFetchedSnapshot(
   store: ObjectStore,
   commits: Record<SnapshotSide, Commit>,
   baseTip: Commit = commits.base,
 ): Promise<Snapshot> {
-  const files = { base: await listFiles(store, commits.base.tree), head: await listFiles(store, commits.head.tree) };
-  const settings = (await readTree(store, baseTip.tree, '')).get(SETTINGS_FILE);
-  if (settings && isRegular(settings)) files.base.set(SETTINGS_FILE, settings.id);
-  else files.base.delete(SETTINGS_FILE);
+  const base = await listFiles(store, commits.base.tree);
+  const tip = baseTip.tree === commits.base.tree ? base : await listFiles(store, baseTip.tree);
+  const files = { base: withRulesOf(tip, base), head: await listFiles(store, commits.head.tree) };
   return {
     list: async () => [...files.head.keys()].sort(),
     log: () => readLog(store, commits.head),
