@@ -3,7 +3,7 @@ import { bundledDependencies } from './test/support/bundle-dependencies.mjs';
 /** Slower suites, which `npm run test:integration` runs so that `npm test` stays quick. */
 export const INTEGRATION = [
   '/test/(hosts|git-remote|infra)/',
-  '/test/cli/(post|remote|review|memory|interrupt)\\.test',
+  '/test/cli/(modes|post|remote|review|memory|interrupt)\\.test',
   '/test/(budget/cap|fold/lookalikes|e2e/command-line)\\.test',
   '/test/mcp/(tools|waiting)\\.test',
 ];

@@ -20,6 +20,8 @@ export const CheckoutDescriptor = z.object({
   gitDir: z.string().min(1),
   base: Side,
   head: Side,
+  /** The commit whose settings and rule files apply. Without it, they are the base side's own. */
+  rules: CommitId.optional(),
 });
 export type CheckoutDescriptor = z.infer<typeof CheckoutDescriptor>;
 

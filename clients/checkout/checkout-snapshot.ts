@@ -1,8 +1,9 @@
 import { asBuffer, decodePath } from '../../shared/diff/decode.ts';
 import { messageOf, WinnowError } from '../../shared/errors.ts';
+import { holdsRules, withRulesOf } from '../../shared/snapshot/base-rules.ts';
 import { type LogEntry, MAX_LOG_ENTRIES, type Snapshot, type SnapshotSide } from '../../shared/snapshot/snapshot.ts';
 import { CheckoutDescriptor, isRegularFile } from './checkout-descriptor.ts';
-import { type GitContext, git, records } from './git.ts';
+import { type GitContext, git, records, tryGit } from './git.ts';
 import { readBlobs } from './read-blobs.ts';
 import { withScratch } from './scratch-repository.ts';
 
@@ -36,6 +37,7 @@ class CheckoutSnapshot implements Snapshot {
       const { id, base64 } = files.get(path) ?? {};
       const bytes = typeof base64 === 'string' ? Buffer.from(base64, 'base64') : id && blobs.get(id);
       if (bytes) found.set(path, bytes);
+      else if (id && side === 'base' && holdsRules(path)) await this.requireBlob(path, id);
     }
     return found;
   }
@@ -46,30 +48,46 @@ class CheckoutSnapshot implements Snapshot {
   }
 
   private files(side: SnapshotSide): Promise<Files> {
-    this.sides[side] ??= this.available(this.readTree(side));
+    this.sides[side] ??= this.available(this.readSide(side));
     return this.sides[side];
   }
 
-  private async readTree(side: SnapshotSide): Promise<Files> {
+  private async readSide(side: SnapshotSide): Promise<Files> {
     const { commit, overlay } = this.descriptor[side];
+    const tree = await this.readTree(commit);
+    const files = new Map(tree);
+    for (const path of overlay.removed) files.delete(path);
+    for (const { path, base64 } of overlay.files) files.set(path, { base64 });
+    const { rules } = this.descriptor;
+    if (side === 'head' || !rules) return files;
+    return withRulesOf(rules === commit ? tree : await this.readTree(rules), files);
+  }
+
+  private async readTree(commit: string | null): Promise<Files> {
     const files: Files = new Map();
-    for (const record of commit
-      ? records(await git(this.context, ['ls-tree', '-r', '-z', '--full-tree', commit]))
-      : []) {
+    if (!commit) return files;
+    for (const record of records(await git(this.context, ['ls-tree', '-r', '-z', '--full-tree', commit]))) {
       const tab = record.indexOf('\t');
       const [mode = '', , id = ''] = record.slice(0, tab).split(' ');
       if (isRegularFile(mode)) files.set(decodePath(record.slice(tab + 1)), { id });
     }
-    for (const path of overlay.removed) files.delete(path);
-    for (const { path, base64 } of overlay.files) files.set(path, { base64 });
     return files;
+  }
+
+  /** Rules that a partial clone has not fetched must not pass for no rules. */
+  private async requireBlob(path: string, id: string): Promise<void> {
+    if ((await tryGit(this.context, ['cat-file', '-e', id])).ok) return;
+    throw new WinnowError(
+      'missing_objects',
+      `This clone lacks the base's ${path}. If it is a partial clone, run \`git show ${id}\` to fetch it.`,
+    );
   }
 
   private async readBlobs(ids: string[]): Promise<Map<string, Buffer>> {
     try {
       return await readBlobs(this.context, ids);
     } catch (error) {
-      if (!(error instanceof WinnowError && error.message.includes('promisor'))) throw error;
+      if (!(error instanceof WinnowError && error.code === 'unfetched_object')) throw error;
       // In a partial clone, git gives up at a blob that it may not fetch. Seen from outside, that blob is just missing.
       const objects = { commonDir: this.descriptor.gitDir, objectFormat: ids[0]?.length === 64 ? 'sha256' : 'sha1' };
       return withScratch(objects, ({ reader }) => readBlobs(reader, ids));
@@ -95,7 +113,7 @@ class CheckoutSnapshot implements Snapshot {
     try {
       return await reading;
     } catch (error) {
-      if (/no space left/i.test(messageOf(error))) {
+      if (isDiskFull(error)) {
         const message = `The temporary folder's disk is full (${messageOf(error)}). Make room, or set TMPDIR to another.`;
         throw new WinnowError('snapshot_unavailable', message, { cause: error });
       }
@@ -106,6 +124,10 @@ class CheckoutSnapshot implements Snapshot {
       );
     }
   }
+}
+
+function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'disk_full'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
 function parseDescriptor(bytes: Uint8Array): CheckoutDescriptor {

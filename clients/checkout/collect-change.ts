@@ -1,19 +1,27 @@
 import { resolve } from 'node:path';
 import { WinnowError } from '../../shared/errors.ts';
 import type { Origin } from '../../shared/review/origin.ts';
+import { AdvisedError } from './advised-error.ts';
+import type { Checkout } from './checkout.ts';
 import type { CheckoutDescriptor } from './checkout-descriptor.ts';
-import { type BranchQuery, compareBranch } from './compare-branch.ts';
-import { compareWorking } from './compare-working.ts';
+import { compareAuto } from './choose-mode.ts';
+import { type BranchQuery, compareAll, compareBranch } from './compare-branch.ts';
+import { compareRange } from './compare-range.ts';
+import { compareWorking, type WorkingMode } from './compare-working.ts';
 import type { Comparison } from './comparison.ts';
 import { currentBranch } from './git.ts';
 import { nameOfRepository, nameOfUrl } from './identify-repository.ts';
-import { findRepository, mainRemote, type Repository } from './repository.ts';
-import { statusSince } from './since-commit.ts';
-import { readWorkingStatus } from './working-status.ts';
+import { withoutIncoming } from './incoming.ts';
+import { findLeftOut } from './left-out.ts';
+import { mergeBase, resolveFirst } from './refs.ts';
+import { findRepository, mainRemote } from './repository.ts';
+import { statusFrom } from './status-from.ts';
+import { readWorkingStatus, type WorkingStatus } from './working-status.ts';
 
 export interface ChangeQuery extends BranchQuery {
   dir: string;
   mode?: 'auto' | Origin['mode'] | undefined;
+  range?: string | undefined;
   remoteUrl?: string | undefined;
   /** With `staged` or `uncommitted`: compare from this commit rather than from HEAD. */
   since?: string | undefined;
@@ -21,11 +29,14 @@ export interface ChangeQuery extends BranchQuery {
 
 export interface Change {
   repo: string;
-  /** Null on a detached head, and for a commit given without a branch. */
+  /**
+   * Null on a detached head, and for a commit given without a branch. A range is filed under its own name, which no
+   * branch can have, so that it never takes the place of a branch's review.
+   */
   branch: string | null;
   /** The merge base, or HEAD for work that is not committed. */
   baseCommit: string | null;
-  /** Null for work that is not committed. */
+  /** Null if the change ends in work that is not committed. */
   headCommit: string | null;
   /** Empty if nothing changed. */
   patch: Uint8Array;
@@ -38,81 +49,121 @@ export interface Change {
   hint: string | null;
 }
 
+type Refs = Pick<Origin, 'base' | 'branch' | 'commit' | 'range'>;
+type Mode = NonNullable<ChangeQuery['mode']>;
+
+/** The modes that each name can be given in. Without a mode, it implies the first. */
+const MODES_OF: Record<keyof Refs, [Mode, ...Mode[]]> = {
+  range: ['range'],
+  branch: ['branch'],
+  commit: ['branch'],
+  base: ['branch', 'all'],
+};
+
 /** Finds a change in a repository on this machine, without writing to it. */
 export async function collectChange(query: ChangeQuery): Promise<Change> {
-  const refs = givenRefs(query);
+  const { asked, refs } = readQuery(query);
   const dir = resolve(query.dir);
-  const repository = await findRepository(dir);
-  if (!repository) {
-    throw new WinnowError(
-      'no_repository',
-      `${dir} is not in a git repository. Run this inside one, name one with --repo DIR, or pass --patch FILE.`,
-    );
-  }
-  const [remote, checkedOut, working] = await Promise.all([
-    mainRemote(repository),
-    currentBranch(repository.context),
-    Object.keys(refs).length > 0 ? undefined : compareUncommitted(repository, query.mode ?? 'auto', query.since),
-  ]);
-  const { mode, base, head, patch, label, hint } =
-    working ?? (await compareBranch(repository, refs, remote, checkedOut));
-  const descriptor: CheckoutDescriptor = { version: 1, gitDir: repository.commonDir, base, head };
+  const checkout = await openCheckout(dir);
+  const { repository, remote, checkedOut } = checkout;
+  const comparison = await compare(checkout, asked, refs, query.since);
+  const { mode, base, head, rules, range, patch, label, hint } = comparison;
+  const branch = range?.name ?? refs.branch ?? (refs.commit ? null : checkedOut);
+  const leftOut = (await isOfCheckedOut(checkout, refs, comparison)) && (await findLeftOut(checkout, comparison));
+  const descriptor: CheckoutDescriptor = { version: 1, gitDir: repository.commonDir, base, head, rules };
   return {
     repo: query.remoteUrl ? nameOfUrl(query.remoteUrl) : nameOfRepository(repository, remote),
-    branch: refs.branch ?? (refs.commit ? null : checkedOut),
+    branch,
     baseCommit: base.commit,
-    headCommit: mode === 'branch' ? head.commit : null,
+    headCommit: mode === 'branch' || mode === 'range' ? head.commit : null,
     patch,
     snapshot: Buffer.from(JSON.stringify(descriptor)),
-    origin: { dir, mode, ...refs },
+    origin: {
+      dir,
+      mode,
+      ...(asked === 'auto' && { auto: true }),
+      ...refs,
+      ...(range && { range: range.exact }),
+      ...(leftOut && { leftOut }),
+    },
     label,
     hint: patch.length === 0 ? hint : null,
   };
 }
 
-function givenRefs(query: ChangeQuery): Pick<Origin, 'base' | 'branch' | 'commit'> {
-  const { mode = 'auto' } = query;
-  const refs: Pick<Origin, 'base' | 'branch' | 'commit'> = {};
-  for (const name of ['base', 'branch', 'commit'] as const) {
+function readQuery(query: ChangeQuery): { asked: Mode; refs: Refs } {
+  let asked = query.mode ?? 'auto';
+  let askedBy = `--mode ${asked}`;
+  const refs: Refs = {};
+  for (const name of Object.keys(MODES_OF) as (keyof Refs)[]) {
     const value = query[name]?.trim();
     if (value === undefined) continue;
     if (value === '') throw new WinnowError('invalid_request', `--${name} is empty. Give it a value, or leave it out.`);
-    if (mode !== 'auto' && mode !== 'branch') {
-      throw new WinnowError(
-        'invalid_request',
-        `--${name} compares commits, so it cannot be used with --mode ${mode}. Leave out one of them.`,
-      );
+    if (asked === 'auto') [asked, askedBy] = [MODES_OF[name][0], `--${name}`];
+    if (!MODES_OF[name].includes(asked)) {
+      throw new WinnowError('invalid_request', `--${name} cannot be used with ${askedBy}. Leave out one of them.`);
     }
     refs[name] = value;
   }
-  return refs;
+  return { asked, refs };
 }
 
-/** Undefined when it is the branch that should be reviewed. */
+async function openCheckout(dir: string): Promise<Checkout> {
+  const repository = await findRepository(dir);
+  if (!repository) {
+    const advice = 'Run this inside one, name one with --repo DIR, or pass --patch FILE.';
+    throw new AdvisedError('no_repository', `${dir} is not in a git repository.`, advice);
+  }
+  const [remote, checkedOut] = await Promise.all([mainRemote(repository), currentBranch(repository.context)]);
+  let reading: Promise<WorkingStatus> | undefined;
+  const status = (): Promise<WorkingStatus> => {
+    reading ??= readWorkingStatus(repository);
+    return reading;
+  };
+  return { repository, remote, checkedOut, status };
+}
+
+function compare(checkout: Checkout, mode: Mode, refs: Refs, since: string | undefined): Promise<Comparison> {
+  if (mode === 'auto') return compareAuto(checkout);
+  if (mode === 'branch') return compareBranch(checkout, refs);
+  if (mode === 'range') return compareRange(checkout, refs.range ?? '');
+  const { workTree, context } = checkout.repository;
+  if (!workTree) {
+    const problem = `${context.cwd} has no working tree, so it has no uncommitted changes.`;
+    throw new AdvisedError('no_working_tree', problem, 'Pass --branch or --commit.');
+  }
+  return mode === 'all' ? compareAll(checkout, refs) : compareUncommitted(checkout, mode, since);
+}
+
 async function compareUncommitted(
-  repository: Repository,
-  mode: 'auto' | Origin['mode'],
+  checkout: Checkout,
+  mode: WorkingMode,
   since: string | undefined,
-): Promise<Comparison | undefined> {
-  if (mode === 'branch' || (mode === 'auto' && !repository.workTree)) return undefined;
-  if (!repository.workTree) {
+): Promise<Comparison> {
+  const { repository } = checkout;
+  const status = await checkout.status();
+  if (!since || !status.commit || since === status.commit) {
+    return withoutIncoming(repository, status, (...sides) => compareWorking(...sides, mode));
+  }
+  const began = /^[0-9a-f]+$/.test(since) && (await resolveFirst(repository, [since]));
+  const from = began && (await mergeBase(repository, began.id, status.commit));
+  if (!from) {
     throw new WinnowError(
-      'no_working_tree',
-      `${repository.context.cwd} has no working tree, so it has no ${mode} changes. Pass --branch or --commit.`,
+      'unknown_ref',
+      'This checkout no longer has the commit that the review began from. Run winnow review instead.',
     );
   }
-  const status = await readWorkingStatus(repository, mode !== 'staged');
-  if (mode !== 'auto') {
-    const from = since ? await statusSince(status, since) : status;
-    const comparison = await compareWorking(repository, from, mode);
-    return from === status
-      ? comparison
-      : { ...comparison, label: `${comparison.label} and commits since ${from.commit?.slice(0, 8)}` };
-  }
-  const comparison = await compareWorking(
-    repository,
-    status,
-    status.paths.some(({ staged }) => staged) ? 'staged' : 'unstaged',
-  );
-  return comparison.patch.length > 0 || status.commit === null ? comparison : undefined;
+  const comparison = await compareWorking(repository, await statusFrom(status, from), mode);
+  return { ...comparison, label: `${comparison.label} and commits since ${from.slice(0, 8)}` };
+}
+
+/** Whether the working tree holds further work on what is reviewed. */
+async function isOfCheckedOut(
+  { repository, checkedOut }: Checkout,
+  refs: Refs,
+  { head }: Comparison,
+): Promise<boolean> {
+  if (!repository.workTree) return false;
+  if (refs.range) return head.commit === (await resolveFirst(repository, ['HEAD']))?.id;
+  return refs.branch ? refs.branch === checkedOut : !refs.commit;
 }

@@ -1,10 +1,23 @@
-import { WinnowError } from '../../shared/errors.ts';
-import { SETTINGS_FILE } from '../../shared/settings/schema.ts';
-import { isRegularFile, NO_OVERLAY, type Overlay } from './checkout-descriptor.ts';
+import type { Checkout } from './checkout.ts';
+import { NO_OVERLAY } from './checkout-descriptor.ts';
+import { compareWorking } from './compare-working.ts';
 import type { Comparison } from './comparison.ts';
-import { git, gitFailed, tryGit } from './git.ts';
-import type { Remote, Repository } from './repository.ts';
+import { git } from './git.ts';
+import { mergeHeads } from './incoming.ts';
+import {
+  defaultBase,
+  mergeBase,
+  noDefaultBase,
+  noMergeBase,
+  type Resolved,
+  resolveFirst,
+  resolveName,
+  shortName,
+  unknownRef,
+} from './refs.ts';
+import type { Repository } from './repository.ts';
 import { makePatch, withScratch } from './scratch-repository.ts';
+import { statusFrom } from './status-from.ts';
 
 export interface BranchQuery {
   base?: string | undefined;
@@ -12,45 +25,85 @@ export interface BranchQuery {
   commit?: string | undefined;
 }
 
-interface Resolved {
-  name: string;
-  id: string;
+/** Where a head left its base. */
+export interface Fork {
+  base: Resolved;
+  start: string;
+  head: string;
+  headName: string;
 }
 
-/** A full ref, HEAD and its like, or a full commit id. */
-const NO_BRANCH_NAME = /^(?:refs\/|(?:[A-Z_]*HEAD|@|[0-9a-f]{40,64})(?![\w./-]))/;
-
-/** What the head has changed since it left the base. */
-export async function compareBranch(
-  repository: Repository,
+/** @param merging The commits that are being merged into the head. What they bring from the base is not its work. */
+export async function findFork(
+  { repository, remote, checkedOut }: Checkout,
   query: BranchQuery,
-  remote: Remote | undefined,
-  checkedOut: string | null,
-): Promise<Comparison> {
-  const [head, base] = await Promise.all([
-    resolveFirst(repository, query.commit ? [query.commit] : query.branch ? spellings(query.branch, remote) : ['HEAD']),
-    resolveFirst(repository, query.base ? spellings(query.base, remote) : await defaultBases(repository, remote)),
-  ]);
-  if (!head) throw unknownRef(repository, remote, query.commit ?? query.branch);
-  if (!base) throw query.base ? unknownRef(repository, remote, query.base) : noDefaultBase(repository, remote);
+  merging: string[] = [],
+): Promise<Fork> {
+  const head =
+    query.branch && !query.commit
+      ? await resolveName(repository, remote, query.branch)
+      : await resolveFirst(repository, [query.commit ?? 'HEAD']);
+  if (!head) throw unknownRef(repository, remote, query.commit);
+  const base = query.base ? await resolveName(repository, remote, query.base) : await defaultBase(repository, remote);
+  if (!base) throw noDefaultBase(repository, remote);
 
   const headName = query.branch ?? (query.commit ? null : checkedOut) ?? head.id.slice(0, 8);
-  const baseName = base.name.replace(/^refs\/(?:heads|remotes)\//, '').replace(/^([0-9a-f]{8})[0-9a-f]{32,}/, '$1');
-  const start = await mergeBase(repository, base.id, head.id);
-  if (!start) throw noMergeBase(repository, remote, `${headName} and ${baseName}`);
-  const patch = await withScratch(repository, ({ reader }) =>
-    makePatch(reader, ['diff-tree', '-r', start, head.id], `git diff ${start.slice(0, 12)} ${head.id.slice(0, 12)}`),
-  );
-  const why =
-    headName === baseName ? `${headName} is its own base.` : `${headName} has no commit that ${baseName} lacks.`;
+  const start = await mergeBase(repository, base.id, head.id, ...merging);
+  if (!start) throw noMergeBase(repository, remote, `${headName} and ${shortName(base)}`);
+  return { base, start, head: head.id, headName };
+}
+
+/** What the head has changed since it left the base. */
+export async function compareBranch(checkout: Checkout, query: BranchQuery): Promise<Comparison> {
+  const fork = await findFork(checkout, query);
   return {
     mode: 'branch',
-    patch,
-    base: { commit: start, overlay: start === base.id ? NO_OVERLAY : await settingsAt(repository, base.id) },
-    head: { commit: head.id, overlay: NO_OVERLAY },
-    label: `${headName} against ${baseName}`,
-    hint: start === head.id ? `${why} ${await howToReviewCommit(repository, head.id, query)}` : null,
+    ...(await compareCommits(checkout.repository, fork.start, fork.head)),
+    rules: fork.base.id,
+    against: fork.base,
+    label: `${fork.headName} against ${shortName(fork.base)}`,
+    hint: await hintFor(checkout.repository, fork, query),
   };
+}
+
+/** The same, up to the working tree. */
+export async function compareAll(checkout: Checkout, query: Pick<BranchQuery, 'base'>): Promise<Comparison> {
+  const { repository } = checkout;
+  const status = await checkout.status();
+  if (status.commit === null && !query.base)
+    return { ...(await compareWorking(repository, status, 'uncommitted')), mode: 'all' };
+  const fork = await findFork(checkout, query, await mergeHeads(repository));
+  return {
+    ...(await compareWorking(repository, await statusFrom(status, fork.start), 'uncommitted')),
+    mode: 'all',
+    rules: fork.base.id,
+    against: fork.base,
+    label: `${fork.headName} and its uncommitted work against ${shortName(fork.base)}`,
+    hint: await hintFor(repository, fork, query),
+  };
+}
+
+export async function compareCommits(
+  repository: Repository,
+  start: string,
+  head: string,
+): Promise<Pick<Comparison, 'patch' | 'base' | 'head'>> {
+  const patch = await withScratch(repository, ({ reader }) =>
+    makePatch(reader, ['diff-tree', '-r', start, head], `git diff ${start.slice(0, 12)} ${head.slice(0, 12)}`),
+  );
+  return { patch, base: { commit: start, overlay: NO_OVERLAY }, head: { commit: head, overlay: NO_OVERLAY } };
+}
+
+async function hintFor(
+  repository: Repository,
+  { base, start, head, headName }: Fork,
+  query: BranchQuery,
+): Promise<string | null> {
+  if (start !== head) return null;
+  const baseName = shortName(base);
+  const why =
+    headName === baseName ? `${headName} is its own base.` : `${headName} has no commit that ${baseName} lacks.`;
+  return `${why} ${await howToReviewCommit(repository, head, query)}`;
 }
 
 async function howToReviewCommit(repository: Repository, id: string, { commit, branch }: BranchQuery): Promise<string> {
@@ -61,81 +114,4 @@ async function howToReviewCommit(repository: Repository, id: string, { commit, b
   return /^tree \w+\nparent /.test(object.toString())
     ? `To review its last commit, run \`git fetch --deepen 1\` and ${passParent}.`
     : `Edit a file and try again, or review its only commit with \`git show ${id.slice(0, 12)} | winnow review --patch -\`.`;
-}
-
-/**
- * Git would take a tag for `main`, and a branch called `origin/main` for the remote's. A change can bring either, and
- * be compared with itself. A CI checkout often has a branch only as the remote's.
- */
-function spellings(name: string, remote: Remote | undefined): string[] {
-  const ofRemote = remote ? [`refs/remotes/${remote.name}/${name}`] : [];
-  return NO_BRANCH_NAME.test(name)
-    ? [name, ...ofRemote]
-    : [`refs/remotes/${name}`, `refs/heads/${name}`, ...ofRemote, name];
-}
-
-/** The base branch's present settings, or a change could escape them by starting from an older commit. */
-async function settingsAt({ context }: Repository, commit: string): Promise<Overlay> {
-  const entry = await git(context, ['ls-tree', '--full-tree', commit, '--', SETTINGS_FILE]);
-  const [mode = '', , id = ''] = entry.toString().split(/\s/);
-  if (!isRegularFile(mode)) return { removed: [SETTINGS_FILE], files: [] };
-  const bytes = await git(context, ['cat-file', 'blob', id]).catch(() => undefined);
-  if (bytes) return { removed: [], files: [{ path: SETTINGS_FILE, base64: bytes.toString('base64') }] };
-  throw new WinnowError(
-    'missing_objects',
-    `This clone lacks the base's ${SETTINGS_FILE}. If it is a partial clone, run \`git show ${id}\` to fetch it.`,
-  );
-}
-
-async function defaultBases({ context }: Repository, remote: Remote | undefined): Promise<string[]> {
-  const local = ['refs/heads/main', 'refs/heads/master'];
-  if (!remote) return local;
-  const folder = `refs/remotes/${remote.name}`;
-  const { stdout } = await tryGit(context, ['symbolic-ref', '--quiet', `${folder}/HEAD`]);
-  return [stdout.toString().trim(), ...local, `${folder}/main`, `${folder}/master`].filter(Boolean);
-}
-
-/** The first of the names that stands for a commit. */
-async function resolveFirst({ context }: Repository, names: string[]): Promise<Resolved | undefined> {
-  if (names.some((name) => /[\0\r\n]/.test(name))) return undefined;
-  const input = names.map((name) => `${name}^{commit}\n`).join('');
-  // A name such as `@{upstream}` that stands for nothing makes git fail instead of answering "missing".
-  const { stdout } = await tryGit(context, ['cat-file', '--batch-check=%(objectname)'], { input });
-  const answers = stdout.toString().split('\n');
-  return names.map((name, at) => ({ name, id: answers[at] ?? '' })).find(({ id }) => /^[0-9a-f]{40,64}$/.test(id));
-}
-
-async function mergeBase({ context }: Repository, base: string, head: string): Promise<string | undefined> {
-  const args = ['merge-base', base, head];
-  const { ok, stdout, stderr } = await tryGit(context, args);
-  if (!ok && /^(?:fatal|error):/m.test(stderr)) throw gitFailed(args, stderr);
-  return ok ? stdout.toString().trim() : undefined;
-}
-
-function unknownRef(repository: Repository, remote: Remote | undefined, name: string | undefined): WinnowError {
-  if (name === undefined) {
-    return new WinnowError('unknown_ref', 'This branch has no commit yet. Commit first, or pass --mode uncommitted.');
-  }
-  const problem = `There is no branch, tag or commit ${JSON.stringify(name)}`;
-  if (repository.shallow) return shallowClone(problem, remote);
-  return new WinnowError('unknown_ref', `${problem} in this repository. Check the spelling, or run \`git fetch\`.`);
-}
-
-function noDefaultBase(repository: Repository, remote: Remote | undefined): WinnowError {
-  const problem = 'There is no default branch, main or master to compare with';
-  if (repository.shallow) return shallowClone(problem, remote);
-  return new WinnowError('unknown_ref', `${problem}. Name the base with --base BRANCH.`);
-}
-
-function noMergeBase(repository: Repository, remote: Remote | undefined, names: string): WinnowError {
-  const problem = `${names} have no commit in common`;
-  if (repository.shallow) return shallowClone(problem, remote);
-  return new WinnowError('no_merge_base', `${problem}. Name the branch that this one started from with --base.`);
-}
-
-function shallowClone(problem: string, remote: Remote | undefined): WinnowError {
-  const name = remote?.name ?? 'origin';
-  // A shallow clone also follows one branch only, so --unshallow alone would not bring the base.
-  const command = `git fetch --unshallow ${name} "+refs/heads/*:refs/remotes/${name}/*"`;
-  return new WinnowError('shallow_clone', `${problem} in this shallow clone. Run \`${command}\` and try again.`);
 }

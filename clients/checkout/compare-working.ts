@@ -9,11 +9,11 @@ import { readBlobs } from './read-blobs.ts';
 import type { Repository } from './repository.ts';
 import { makePatch, type Scratch, withScratch } from './scratch-repository.ts';
 import { writeStandIns } from './stand-ins.ts';
-import type { Entry, PathStatus, WorkingStatus } from './working-status.ts';
+import { type Entry, isAhead, type PathStatus, type WorkingStatus } from './working-status.ts';
 
 export type WorkingMode = 'staged' | 'unstaged' | 'uncommitted';
 
-/** Only the paths that `git status` lists; all others are as in HEAD on both sides. */
+/** Only the paths that the status lists; all others are as in HEAD on both sides. */
 type Entries = Map<string, Entry | null>;
 
 /** Keeps the descriptor of a change with many large files within the size of an upload. */
@@ -28,38 +28,49 @@ export async function compareWorking(
   status: WorkingStatus,
   mode: WorkingMode,
 ): Promise<Comparison> {
-  const { commit } = status;
-  const unchanged = { commit, overlay: NO_OVERLAY };
-  const about = { mode, label: `${mode} changes`, hint: hintFor(status, mode) };
+  const { commit, from = commit } = status;
+  const about = { mode, rules: from ?? undefined, label: `${mode} changes`, hint: hintFor(status, mode) };
   // The index holds no one version of an unmerged path, so the file with its conflict markers stands in.
   const readsDisk = (path: PathStatus): boolean => path.unmerged || (mode !== 'staged' && path.disk !== 'same');
-  const changed = status.paths.filter((path) => readsDisk(path) || (mode !== 'unstaged' && path.staged));
-  if (changed.length === 0) return { ...about, patch: new Uint8Array(), base: unchanged, head: unchanged };
-  if (changed.filter(({ head }) => head === null).length > MAX_FILES) throw tooManyFiles();
+  const before = ({ head, index, start = head }: PathStatus): Entry | null => (mode === 'unstaged' ? index : start);
+  const changed = status.paths.filter((path) => readsDisk(path) || (mode !== 'unstaged' && isAhead(path)));
+  if (changed.length === 0) {
+    return {
+      ...about,
+      patch: new Uint8Array(),
+      base: { commit: from, overlay: NO_OVERLAY },
+      head: { commit, overlay: NO_OVERLAY },
+    };
+  }
+  if (changed.filter((path) => before(path) === null).length > MAX_FILES) throw tooManyFiles();
 
-  const paths = status.paths.filter((path) => path.staged || readsDisk(path));
-  const base: Entries = new Map(paths.map(({ path, head, index }) => [path, mode === 'unstaged' ? index : head]));
+  const paths = status.paths.filter((path) => path.staged || isAhead(path) || readsDisk(path));
+  const entriesBefore = (some: PathStatus[]): Entries => new Map(some.map((path) => [path.path, before(path)]));
   return withScratch(repository, async (scratch) => {
     const [baseTree, head] = await Promise.all([
-      writeTree(scratch, base),
+      writeTree(scratch, entriesBefore(paths)),
       writeHeadIndex(scratch, status.context, paths, paths.filter(readsDisk)),
     ]);
-    const uncommittedBase = paths.filter(({ staged, unmerged }) => unmerged || (staged && mode === 'unstaged'));
+    // Each side carries only what its commit does not hold.
+    const uncommittedBase =
+      mode === 'unstaged'
+        ? paths.filter(({ staged, unmerged }) => staged || unmerged)
+        : changed.filter(({ start, unmerged }) => from === commit && (unmerged || start !== undefined));
+    for (const path of paths) if (!path.staged && !readsDisk(path)) head.delete(path.path);
     const withheld = paths.filter((path) => readsDisk(path) && path.disk === 'withheld');
+    const equivalent = from === commit ? EQUIVALENT[mode] : `git diff ${from?.slice(0, 12)}`;
     const [patch, baseOverlay, headOverlay] = await Promise.all([
-      makePatch(withIndex(scratch.reader, scratch, 'head'), ['diff-index', '--cached', baseTree], EQUIVALENT[mode]),
-      readOverlay(scratch, new Map(uncommittedBase.map(({ path, index }) => [path, index]))),
+      makePatch(withIndex(scratch.reader, scratch, 'head'), ['diff-index', '--cached', baseTree], equivalent),
+      readOverlay(scratch, entriesBefore(uncommittedBase)),
       readOverlay(scratch, head, new Set(withheld.map(({ path }) => path))),
     ]);
-    return { ...about, patch, base: { commit, overlay: baseOverlay }, head: { commit, overlay: headOverlay } };
+    return { ...about, patch, base: { commit: from, overlay: baseOverlay }, head: { commit, overlay: headOverlay } };
   });
 }
 
 function hintFor({ paths }: WorkingStatus, mode: WorkingMode): string | null {
   if (mode === 'staged') return 'Stage changes with `git add`, or pass --mode uncommitted.';
-  return mode === 'unstaged' && paths.some(({ staged }) => staged)
-    ? 'To review what is staged, pass --mode staged.'
-    : null;
+  return mode === 'unstaged' && paths.some(isAhead) ? 'To review what is staged, pass --mode staged.' : null;
 }
 
 async function writeTree(scratch: Scratch, entries: Entries): Promise<string> {

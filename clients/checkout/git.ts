@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
 import { WinnowError } from '../../shared/errors.ts';
+import { AdvisedError } from './advised-error.ts';
 
 /** Where and how git runs. */
 export interface GitContext {
@@ -74,7 +75,7 @@ function absolutePath(): { PATH?: string } {
   return absolute.length === folders.length ? {} : { PATH: absolute.join(delimiter) || NOWHERE };
 }
 
-/** Git's output. @throws WinnowError `git_failed` if git does. */
+/** Git's output. @throws WinnowError if git fails. */
 export async function git(context: GitContext, args: string[], options?: GitOptions): Promise<Buffer> {
   const { ok, stdout, stderr } = await tryGit(context, args, options);
   if (!ok) throw gitFailed(args, stderr);
@@ -83,7 +84,12 @@ export async function git(context: GitContext, args: string[], options?: GitOpti
 
 export function gitFailed(args: string[], stderr: string): WinnowError {
   const reason = stderr.replace(/^(?:fatal|error): /gm, '').replace(/\s+/g, ' ');
-  return new WinnowError('git_failed', `git ${args[0]} failed: ${reason.trim() || 'it gave no reason'}`);
+  return new WinnowError(failureCode(stderr), `git ${args[0]} failed: ${reason.trim() || 'it gave no reason'}`);
+}
+
+function failureCode(stderr: string): 'disk_full' | 'unfetched_object' | 'git_failed' {
+  if (/no space left/i.test(stderr)) return 'disk_full';
+  return stderr.includes('promisor') ? 'unfetched_object' : 'git_failed';
 }
 
 /** The records of output made with `-z`, with one character for each byte so that any path survives. */
@@ -104,9 +110,10 @@ export async function currentBranch(where: string | GitContext): Promise<string 
 
 function cannotStart(error: NodeJS.ErrnoException, cwd: string): WinnowError {
   if (!existsSync(cwd)) return new WinnowError('no_repository', `There is no folder ${cwd}. Check the path.`);
-  const message =
-    error.code === 'ENOENT'
-      ? 'git was not found. Install it and put it on the PATH, or pass a patch with --patch FILE.'
-      : `git could not be started in ${cwd} (${error.code}). Check that you may read the folder and run git.`;
+  if (error.code === 'ENOENT') {
+    const advice = 'Install it and put it on the PATH, or pass a patch with --patch FILE.';
+    return new AdvisedError('no_git', 'git was not found.', advice, { cause: error });
+  }
+  const message = `git could not be started in ${cwd} (${error.code}). Check that you may read the folder and run git.`;
   return new WinnowError('no_git', message, { cause: error });
 }

@@ -1,2 +1,2 @@
 /** Which of a repository's changes to take. */
-export const MODES = ['auto', 'staged', 'unstaged', 'uncommitted', 'branch'] as const;
+export const MODES = ['auto', 'staged', 'unstaged', 'uncommitted', 'branch', 'all'] as const;

@@ -6,6 +6,8 @@ import { type GitContext, git, gitFailed, tryGit } from './git.ts';
 export interface Repository {
   /** Runs git on this repository, at the top of its working tree. */
   context: GitContext;
+  /** This worktree's own git folder. */
+  gitDir: string;
   /** The git folder that all of its worktrees share. */
   commonDir: string;
   /** Null for a bare repository. */
@@ -13,6 +15,8 @@ export interface Repository {
   indexFile: string;
   objectFormat: string;
   shallow: boolean;
+  /** A folder of objects that Winnow made, to be read along with the repository's. */
+  moreObjects?: string;
 }
 
 export interface Remote {
@@ -45,6 +49,7 @@ export async function findRepository(dir: string): Promise<Repository | undefine
   const env = { GIT_DIR: gitDir, GIT_INDEX_FILE: indexFile, ...(workTree && { GIT_WORK_TREE: workTree }) };
   return {
     context: { cwd: workTree ?? cwd, env },
+    gitDir,
     commonDir: await realpath(resolve(cwd, commonDir)),
     workTree,
     indexFile,

@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { patchTooLarge } from '../../shared/diff/too-large.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { MAX_PATCH_BYTES } from '../../shared/limits.ts';
@@ -20,7 +20,7 @@ export interface Scratch {
 }
 
 export async function withScratch<T>(
-  { commonDir, objectFormat }: Pick<Repository, 'commonDir' | 'objectFormat'>,
+  { commonDir, objectFormat, moreObjects }: Pick<Repository, 'commonDir' | 'objectFormat' | 'moreObjects'>,
   use: (scratch: Scratch) => Promise<T>,
 ): Promise<T> {
   const dir = await mkdtemp(resolve(tmpdir(), 'winnow-git-'));
@@ -44,7 +44,8 @@ export async function withScratch<T>(
       GIT_ATTR_NOSYSTEM: '1',
     };
     // Quoted, as the variable is a list and the path may hold its separator.
-    const borrowed = { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(commonDir, 'objects')) };
+    const folders = [join(commonDir, 'objects'), moreObjects ?? []].flat().map((folder) => JSON.stringify(folder));
+    const borrowed = { GIT_ALTERNATE_OBJECT_DIRECTORIES: folders.join(delimiter) };
     return await use({ dir, reader: { cwd: dir, env: { ...env, ...borrowed } }, writer: { cwd: dir, env } });
   } finally {
     await rm(dir, { recursive: true, force: true, maxRetries: 3 });

@@ -1,7 +1,5 @@
-import { join } from 'node:path';
-import { decodePath } from '../../shared/diff/decode.ts';
 import { judgeFilteredFiles } from './filtered-files.ts';
-import { type GitContext, git, records, tryGit } from './git.ts';
+import { type GitContext, git, records } from './git.ts';
 import { withProgramsOff } from './programs.ts';
 import type { Repository } from './repository.ts';
 
@@ -16,6 +14,8 @@ export interface PathStatus {
   path: string;
   head: Entry | null;
   index: Entry | null;
+  /** Set where the comparison starts from something other than what HEAD holds. */
+  start?: Entry | null;
   /** A `withheld` file has changed, but what is on disk is not the kind of thing that a commit would hold. */
   disk: 'same' | 'changed' | 'withheld' | 'gone';
   /** Null for an untracked path. */
@@ -28,12 +28,14 @@ export interface PathStatus {
 export interface WorkingStatus {
   /** Null before the first commit. */
   commit: string | null;
+  /** Set if the comparison starts from this commit, and not from HEAD. */
+  from?: string;
   paths: PathStatus[];
   /** Reads the working tree as the user's git does, but runs none of their filters. */
   context: GitContext;
 }
 
-export async function readWorkingStatus(repository: Repository, withUntracked: boolean): Promise<WorkingStatus> {
+export async function readWorkingStatus(repository: Repository): Promise<WorkingStatus> {
   const { context, filters } = await withProgramsOff(repository.context);
   const output = await git(context, [
     'status',
@@ -43,7 +45,7 @@ export async function readWorkingStatus(repository: Repository, withUntracked: b
     '--no-ahead-behind',
     '--no-renames',
     '--ignore-submodules=dirty',
-    `--untracked-files=${withUntracked ? 'all' : 'no'}`,
+    '--untracked-files=all',
   ]);
   let commit: string | null = null;
   const paths = new Map<string, PathStatus>();
@@ -51,7 +53,6 @@ export async function readWorkingStatus(repository: Repository, withUntracked: b
     commit ??= /^# branch\.oid ([0-9a-f]+)$/.exec(record)?.[1] ?? null;
     const status = parseRecord(record);
     if (!status) continue;
-    if (record.endsWith('/') && !(await hasCommit(context, status.path))) continue;
     // After `git rm --cached`, a path is listed as deleted and again as untracked.
     const tracked = paths.get(status.path);
     paths.set(status.path, tracked ? { ...tracked, disk: status.disk, diskMode: status.diskMode } : status);
@@ -61,10 +62,13 @@ export async function readWorkingStatus(repository: Repository, withUntracked: b
   return { commit, paths: listed.map((status) => ({ ...status, ...verdicts.get(status.path) })), context };
 }
 
-/** Git cannot add a nested repository that has no commit, and does not list the files in it. */
-async function hasCommit({ cwd }: GitContext, path: string): Promise<boolean> {
-  const env = { GIT_DIR: join(cwd, decodePath(path), '.git') };
-  return (await tryGit({ cwd, env }, ['rev-parse', '--quiet', '--verify', 'HEAD'])).ok;
+export function isUntracked({ diskMode, staged }: PathStatus): boolean {
+  return diskMode === null && !staged;
+}
+
+/** Whether the index differs from where the comparison starts. */
+export function isAhead({ start, index, staged }: PathStatus): boolean {
+  return start === undefined ? staged : start?.id !== index?.id || start?.mode !== index?.mode;
 }
 
 export function entryOf(mode: string, id: string): Entry | null {
@@ -99,8 +103,8 @@ function parseRecord(record: string): PathStatus | undefined {
       unmerged: true,
     };
   }
-  if (kind !== '?') return undefined;
-  // An untracked folder is listed whole, with a final slash, only if it is a repository of its own.
-  const path = record.slice(2).replace(/\/$/, '');
+  // An untracked folder is listed whole, with a final slash, only if it is a repository or a worktree of its own.
+  if (kind !== '?' || record.endsWith('/')) return undefined;
+  const path = record.slice(2);
   return { path, head: null, index: null, disk: 'changed', diskMode: null, staged: false, unmerged: false };
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { identifyRepository } from '../checkout/identify-repository.ts';
-import type { ResubmitFlags } from './flags.ts';
+import type { ReviewFlags } from './flags.ts';
 
 interface Wanted {
   /** The name that the review is filed under. */
@@ -15,7 +15,7 @@ interface Wanted {
 /** A checkout of the review's repository, or why there is none. A folder that a server names is never even opened. */
 export async function findCheckout(
   { repo, recordedDir, isRemote }: Wanted,
-  flags: Pick<ResubmitFlags, 'repo' | 'remoteUrl'>,
+  flags: Pick<ReviewFlags, 'repo' | 'remoteUrl'>,
 ): Promise<{ dir: string } | { lack: string }> {
   const isChosenHere = isRemote || flags.repo !== undefined;
   const dir = isChosenHere ? resolve(flags.repo ?? '.') : recordedDir;

@@ -27,6 +27,11 @@ export interface RunFlags extends GlobalFlags {
 
 /** Shared by `request` and `resubmit`. Those that go to the API have no default here, so a stored value can stand. */
 export interface ReviewFlags extends RunFlags {
+  repo?: string;
+  remoteUrl?: string;
+  mode?: (typeof MODES)[number];
+  base?: string;
+  range?: string;
   patch?: string;
   priority?: Priority;
   description?: string;
@@ -34,6 +39,8 @@ export interface ReviewFlags extends RunFlags {
   sessionId?: string;
   maxCost?: number;
   maxFiles?: number;
+  /** False is `--no-paths`. */
+  paths?: string[] | false;
   parallel?: number;
   model?: string;
   config?: string;
@@ -41,18 +48,9 @@ export interface ReviewFlags extends RunFlags {
   rulesOnly?: boolean;
 }
 
-export interface ResubmitFlags extends ReviewFlags {
-  repo?: string;
-  remoteUrl?: string;
-}
-
 export interface RequestFlags extends ReviewFlags {
-  mode?: (typeof MODES)[number];
-  repo?: string;
   branch?: string;
-  base?: string;
   commit?: string;
-  remoteUrl?: string;
   pr?: number;
   type?: ReviewType;
   dryRun?: boolean;
@@ -63,28 +61,35 @@ export interface RequestFlags extends ReviewFlags {
 export function addRequestFlags(command: Command): Command {
   command
     .optionsGroup('What to review:')
-    .addOption(new Option('--mode <mode>', 'auto takes staged changes, else unstaged, else the branch').choices(MODES))
+    .addOption(modeOption())
     .option('--repo <dir>', 'the repository (default: the current folder)', text)
     .option('--branch <name>', 'the branch (default: the current one)', text)
     .option('--base <ref>', 'what to compare it with (default: the default branch)', text)
     .option('--commit <sha>', 'review the branch up to this commit', text)
+    .addOption(rangeOption().conflicts('pr'))
+    .addOption(pathsOption())
     .addOption(remoteUrlOption())
     .option('--pr <number>', 'the pull request that the review belongs to', wholeNumber())
-    .addOption(patchOption().conflicts(['mode', 'base', 'commit']))
+    .addOption(patchOption().conflicts(['mode', 'base', 'commit', 'range']))
     .optionsGroup('How to review it:')
     .addOption(new Option('--type <type>', 'what to look for; full unless given').choices(REVIEW_TYPES));
   const post = new Option('--post', 'in a CI job: review the pull request, and post comments and a check');
   return addReviewFlags(command)
     .addOption(openOption().conflicts(['dryRun', 'post']))
     .addOption(new Option('--dry-run', 'print the plan and a quote, and call no model').conflicts('wait'))
-    .addOption(post.conflicts(['mode', 'branch', 'base', 'commit', 'patch', 'dryRun', 'wait']));
+    .addOption(post.conflicts(['mode', 'branch', 'base', 'commit', 'range', 'patch', 'dryRun', 'wait']));
 }
 
 export function addResubmitFlags(command: Command): Command {
   command
     .option('--repo <dir>', "a checkout of the review's repository", text)
     .addOption(remoteUrlOption())
-    .addOption(patchOption().conflicts(['repo', 'remoteUrl']))
+    .addOption(modeOption())
+    .option('--base <ref>', 'what to compare the branch with', text)
+    .addOption(rangeOption())
+    .addOption(pathsOption())
+    .option('--no-paths', 'read every file again')
+    .addOption(patchOption().conflicts(['repo', 'remoteUrl', 'mode', 'base', 'range']))
     .optionsGroup('How to review it (what is left out keeps its value):')
     .option('--suggestions', 'report low-severity issues again')
     .option('--no-rules-only', 'call a model again');
@@ -124,6 +129,21 @@ export function nameOption(): Option {
 
 export function remoteUrlOption(): Option {
   return new Option('--remote-url <url>', "names the repository, in place of its remote's address").argParser(text);
+}
+
+function modeOption(): Option {
+  const meaning = 'auto takes staged changes, else unstaged, else the branch; all is the branch with uncommitted work';
+  return new Option('--mode <mode>', meaning).choices(MODES);
+}
+
+function rangeOption(): Option {
+  return new Option('--range <a..b>', 'the commits that b has and a lacks, as a review of their own').argParser(text);
+}
+
+function pathsOption(): Option {
+  return new Option('--paths <glob...>', 'read only these files, and list the others as unreviewed').argParser(
+    (glob: string, earlier: string[] | false | undefined) => [...(earlier || []), text(glob)],
+  );
 }
 
 function patchOption(): Option {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf, WinnowError } from '../../shared/errors.ts';
 import { EXIT } from './exit-status.ts';
 import { handleInterrupts } from './interrupts.ts';
 import { buildProgram } from './program.ts';
@@ -9,7 +9,8 @@ import { exitWhenFlushed, printError, watchStreams } from './streams.ts';
 function fail(error: unknown): number {
   // Commander has already printed its message, or the help or version that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.failed;
-  printError(process.env.WINNOW_DEBUG && error instanceof Error ? String(error.stack) : messageOf(error));
+  const message = process.env.WINNOW_DEBUG && error instanceof Error ? String(error.stack) : messageOf(error);
+  printError(message, error instanceof WinnowError ? error.code : undefined);
   return EXIT.failed;
 }
 

@@ -30,7 +30,9 @@ export function buildProgram(finish: Finish): Command {
     .version(manifest.version, '--version', 'print the version')
     .addOption(new Option('--format <format>', 'how to print results').choices(FORMATS).default('text'))
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message) => printError(explainNearMiss(program, asOneLine(message))) })
+    .configureOutput({
+      outputError: (message) => printError(explainNearMiss(program, asOneLine(message)), 'invalid_flag'),
+    })
     .hook('preAction', (_, command) => refuseUnfitFormat(command))
     .exitOverride();
 

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { ResubmitRequest } from '../../shared/api/requests.ts';
 import { WinnowError } from '../../shared/errors.ts';
+import { rootGlobs } from '../checkout/root-globs.ts';
 import type { ReviewFlags } from './flags.ts';
 import { readConfig } from './read-input.ts';
 
@@ -11,8 +12,9 @@ export async function reviewOptions(flags: ReviewFlags): Promise<ResubmitRequest
     throw new WinnowError('invalid_flag', '--rules-only calls no model, so it cannot be used with --model.');
   }
   const config = flags.config === undefined ? undefined : await readConfig(flags.config);
+  const paths = flags.paths === undefined ? undefined : await rootGlobs(flags.repo ?? '.', flags.paths || []);
   const options = { priority, description, maxCost, maxFiles, parallel, model, suggestions, rulesOnly, config };
-  return checkFlags(ResubmitRequest, { ...options, requestedBy: flags.sessionId });
+  return checkFlags(ResubmitRequest, { ...options, paths, requestedBy: flags.sessionId });
 }
 
 const FLAG_NAMES: Record<string, string> = { requestedBy: 'as', by: 'as', sender: 'as' };

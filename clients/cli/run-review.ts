@@ -42,9 +42,9 @@ export async function runReview(
   if (wait && !cancelled && process.stdout.isTTY) printRemark('');
   // In text, the message on stderr is the whole report of a review that has no result.
   if (!cancelled || format !== 'text') printResult(reporterFor(format, client.isRemote).review(review));
-  if (cancelled) printError(await explainCancellation(client, review));
+  if (cancelled) printError(await explainCancellation(client, review), review.error?.code ?? 'cancelled');
   const givesAdvice = format === 'text' || format === 'markdown';
-  if (client.isRemote && !givesAdvice && review.result?.files.some(({ reason }) => reason?.includes('no model'))) {
+  if (client.isRemote && !givesAdvice && review.result?.files.some(({ reasonCode }) => reasonCode === 'no_model')) {
     printRemark(`No model read the code. ${SET_SERVER_KEY}.`);
   }
   return { review, status: interrupted ? EXIT.failed : exitStatus(verdictOf(review), failOn) };

@@ -22,8 +22,10 @@ export function printRemark(message: string): void {
   process.stderr.write(`${withoutCiCommands(printable(message))}\n`);
 }
 
-export function printError(message: string): void {
-  printRemark(`winnow: ${message}`);
+/** A program that runs the command can ask for the code, so that it need not match the words. */
+export function printError(message: string, code = 'command_failed'): void {
+  const isForProgram = process.env.WINNOW_ERRORS === 'json';
+  printRemark(isForProgram ? JSON.stringify({ error: { code, message: printable(message) } }) : `winnow: ${message}`);
 }
 
 /** process.exit() alone would drop what a pipe has not yet taken. */

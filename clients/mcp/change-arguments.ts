@@ -1,12 +1,13 @@
 // The arguments that choose a change and say how to review it, and the request that they make.
 import * as z from 'zod';
 import type { WinnowClient } from '../../shared/api/client.ts';
-import { ReviewOptions, type SubmitRequest } from '../../shared/api/requests.ts';
+import { ResubmitRequest, ReviewOptions, type SubmitRequest } from '../../shared/api/requests.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { MAX_PARALLEL } from '../../shared/limits.ts';
 import { DEFAULT_MAX_COST_USD, DEFAULT_PARALLEL, REVIEW_TYPES } from '../../shared/review/review-types.ts';
 import { type Change, collectChange } from '../checkout/collect-change.ts';
 import { MODES } from '../checkout/modes.ts';
+import { rootGlobs } from '../checkout/root-globs.ts';
 import { uploadChange } from '../service/upload-change.ts';
 import type { Session } from './session.ts';
 
@@ -24,11 +25,23 @@ export const ChangeArguments = z.strictObject({
     .default('auto')
     .describe(
       'staged: the index. unstaged: the rest of the working tree, with untracked files. uncommitted: both. ' +
-        "branch: the branch's commits since its base. auto: staged if there is any, else unstaged, else branch",
+        "branch: the branch's commits since its base. all: those commits and uncommitted work. " +
+        'auto: staged if there is any, else unstaged, else branch',
     ),
   base_branch: BaseArgument.describe(
-    'What to compare the branch with; implies mode branch. Default: the default branch',
+    'What to compare the branch with; implies mode branch, unless mode is all. Default: the default branch',
   ),
+  range: z
+    .string()
+    .trim()
+    .min(1)
+    .max(600)
+    .optional()
+    .describe('A..B: review the commits that B has and A lacks, in place of a mode'),
+  paths: ReviewOptions.shape.paths.describe(
+    'Read only files that match these globs, from the repo folder. The rest are unreviewed, so it cannot approve',
+  ),
+  description: ResubmitRequest.shape.description.describe('What the change is meant to do'),
   max_files: ReviewOptions.shape.maxFiles.describe('Read only this many files, the riskiest. The rest are unreviewed'),
   include_suggestions: z.boolean().default(true).describe('Report low-severity issues too'),
   parallel_reviews: z.int().min(1).max(MAX_PARALLEL).default(DEFAULT_PARALLEL).describe('Reviewers at once'),
@@ -40,12 +53,15 @@ export const ChangeArguments = z.strictObject({
 });
 export type ChangeArguments = z.infer<typeof ChangeArguments>;
 
-export function findChange(session: Session, { repo, mode, base_branch, max_cost }: ChangeArguments): Promise<Change> {
+export function findChange(
+  session: Session,
+  { repo, mode, base_branch, range, max_cost }: ChangeArguments,
+): Promise<Change> {
   const { maxCost } = session.settings;
   if (maxCost !== undefined && max_cost !== undefined && max_cost > maxCost) {
     throw new WinnowError('invalid_request', `max_cost may be at most ${maxCost}, the limit that the user has set.`);
   }
-  return collectChange({ dir: session.dirOf(repo), mode, base: base_branch });
+  return collectChange({ dir: session.dirOf(repo), mode, base: base_branch, range });
 }
 
 export async function requestFor(
@@ -61,6 +77,8 @@ export async function requestFor(
     type: given.type,
     maxCost: given.max_cost ?? session.settings.maxCost,
     maxFiles: given.max_files,
+    paths: given.paths && (await rootGlobs(change.origin.dir, given.paths)),
+    description: given.description,
     parallel: given.parallel_reviews,
     suggestions: given.include_suggestions,
   };

@@ -5,7 +5,9 @@ import { describeRead } from '../../shared/report/coverage.ts';
 import { printableLine } from '../../shared/report/printable.ts';
 import { describeEstimate } from '../../shared/report/wording.ts';
 import { linesChanged, wasRead } from '../../shared/review/result.ts';
+import type { Change } from '../checkout/collect-change.ts';
 import { withClient } from '../service/connect.ts';
+import { describeChange, describeLeftOut } from '../service/describe-change.ts';
 import { describeEmpty } from '../service/upload-change.ts';
 import { ChangeArguments, findChange, requestFor } from './change-arguments.ts';
 import type { Answer, Session } from './session.ts';
@@ -58,16 +60,16 @@ export function addEstimateTool(server: McpServer, session: Session): void {
         const quote = await withClient(async (client) =>
           client.quote(await requestFor(client, session, change, given)),
         );
-        return estimateOf(change.label, quote);
+        return estimateOf(change, quote);
       }),
   );
 }
 
-function estimateOf(label: string, quote: Quote): Answer<Estimate> {
+function estimateOf(change: Change, quote: Quote): Answer<Estimate> {
   const { files, estimate } = quote;
   const read = files.filter(wasRead).length;
   const structure = {
-    summary: `A review of ${label} would read ${describeRead(files)}: ${describeEstimate(quote)}`,
+    summary: `A review of ${describeChange(change)} would read ${describeRead(files)}: ${describeEstimate(quote)}`,
     files_to_review: read,
     files_skipped: files.length - read,
     skipped: skippedGroups(files),
@@ -76,7 +78,7 @@ function estimateOf(label: string, quote: Quote): Answer<Estimate> {
     input_tokens: estimate.inputTokens,
     estimated_cost_cents: estimate.costCents,
     cap_cents: quote.capCents,
-    notes: quote.notes.map(inToolTerms),
+    notes: [...describeLeftOut(change), ...quote.notes].map(inToolTerms),
   };
   const lines = [structure.summary, ...describeSkipped(structure.skipped), ...structure.notes];
   return { text: lines.map(printableLine).join('\n'), structure };

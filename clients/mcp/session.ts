@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { messageOf, WinnowError } from '../../shared/errors.ts';
 import { printable } from '../../shared/report/printable.ts';
-import { inToolTerms } from './tool-terms.ts';
+import { describeFailure } from './tool-terms.ts';
 
 export interface McpSettings {
   /** The repository, unless a call names another. */
@@ -44,7 +44,7 @@ export class Session {
       return { content: [{ type: 'text', text: printable(text) }], structuredContent: structure };
     } catch (error) {
       if (!(error instanceof WinnowError)) this.log(messageOf(error));
-      return { content: [{ type: 'text', text: printable(inToolTerms(messageOf(error))) }], isError: true };
+      return { content: [{ type: 'text', text: printable(describeFailure(error)) }], isError: true };
     } finally {
       this.calls.delete(call);
     }

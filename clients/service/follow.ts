@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WinnowClient } from '../../shared/api/client.ts';
 import type { Progress, Review } from '../../shared/api/responses.ts';
-import { WinnowError } from '../../shared/errors.ts';
 import { isActive } from '../../shared/review/transitions.ts';
+import { AdvisedError } from '../checkout/advised-error.ts';
 
 export interface ProgressDisplay {
   /** How often it wants news. */
@@ -50,9 +50,9 @@ export async function cancelFollowed(client: WinnowClient, followed: Review, rea
 
 function refuseSuperseded(followed: Review, { id, iteration }: Review): void {
   if (iteration === followed.iteration) return;
-  throw new WinnowError(
+  throw new AdvisedError(
     'superseded',
-    `Iteration ${followed.iteration} of review ${id} was superseded by iteration ${iteration}. ` +
-      `Follow that one with: winnow review status ${id} --wait`,
+    `Iteration ${followed.iteration} of review ${id} was superseded by iteration ${iteration}.`,
+    `Follow that one with: winnow review status ${id} --wait`,
   );
 }

@@ -6,7 +6,7 @@ export const MAX_LEFT_OUT_PATHS = 200;
 
 /** Work in the checkout that the mode does not cover. */
 const LeftOut = z.strictObject({
-  /** The branch's own commits. */
+  /** The branch's own commits that the diff leaves out. */
   commits: z.int().nonnegative(),
   /** Files whose content in the working tree is not what was reviewed. */
   files: z.int().nonnegative(),
@@ -23,6 +23,8 @@ export const Origin = z.strictObject({
   base: Name.optional(),
   branch: Name.optional(),
   commit: Name.optional(),
+  /** `A..B`, where each end is a branch or a full commit id, so that it means the same when it is read again. */
+  range: z.string().max(1024).optional(),
   leftOut: LeftOut.optional(),
 });
 export type Origin = z.infer<typeof Origin>;

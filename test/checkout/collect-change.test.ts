@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { openCheckoutSnapshot } from '../../clients/checkout/checkout-snapshot.ts';
 import { collectChange } from '../../clients/checkout/collect-change.ts';
 import { git as runGit } from '../../clients/checkout/git.ts';
 import { parsePatch } from '../../shared/diff/parse-patch.ts';
@@ -27,7 +28,7 @@ describe('work that is not committed', () => {
   });
 
   test.each([
-    ['auto', { a: ['-one', '+two'] }],
+    ['auto', { a: ['-one', '+three'], 'sub/b': ['-b'], 'sub/[né w]': ['+new'] }],
     ['staged', { a: ['-one', '+two'] }],
     ['unstaged', { a: ['-two', '+three'], 'sub/b': ['-b'], 'sub/[né w]': ['+new'] }],
     ['uncommitted', { a: ['-one', '+three'], 'sub/b': ['-b'], 'sub/[né w]': ['+new'] }],
@@ -37,8 +38,8 @@ describe('work that is not committed', () => {
 
   test('the origin holds the resolved mode', async () => {
     const { origin, ...change } = await collectChange({ dir, base: undefined });
-    expect(origin).toStrictEqual({ dir, mode: 'staged' });
-    expect(change).toMatchObject({ branch: 'main', headCommit: null, label: 'staged changes', hint: null });
+    expect(origin).toStrictEqual({ dir, mode: 'uncommitted', auto: true });
+    expect(change).toMatchObject({ branch: 'main', headCommit: null, label: 'uncommitted changes', hint: null });
   });
 
   test('a repository with no commit is empty, then has its untracked and its staged files', async () => {
@@ -71,7 +72,7 @@ describe('work that is not committed', () => {
     commit({ a: 'ours\n' });
     expect(() => git('merge', 'feature')).toThrow();
     const a = ['+<<<<<<< HEAD', ' ours', '+=======', '+theirs', '+>>>>>>> feature'];
-    expect(await linesOf({ dir })).toEqual({ a, b: ['+clean'] });
+    expect(await linesOf({ dir })).toEqual({ a });
     expect(await linesOf({ dir, mode: 'unstaged' })).toEqual({ a });
   });
 
@@ -199,6 +200,21 @@ describe('a branch', () => {
     const query = { dir: repository.dir, mode: 'staged', base: 'main' } as const;
     await expect(collectChange(query)).rejects.toMatchObject(failure('invalid_request', /--base.*--mode staged/));
   });
+});
+
+test('rules that a partial clone lacks are an error that names the fix', async () => {
+  const { dir: source, git, commit } = createBranch({ a: 'one\n' }, { b: 'two\n' });
+  git('checkout', '-q', 'main');
+  commit({ 'REVIEW.md': 'strict\n' });
+  git('config', 'uploadpack.allowFilter', 'true');
+  const dir = scratchDir();
+  git('clone', '-q', '--filter=blob:none', '--branch=feature', `file://${source}`, dir);
+  const { snapshot } = await collectChange({ dir });
+  const read = () => openCheckoutSnapshot(snapshot).read('base', ['REVIEW.md']);
+  const error = await read().catch((thrown) => thrown);
+  expect(error.code).toBe('missing_objects');
+  git('-C', dir, ...error.message.match(/`git (.+?)`/)[1].split(' '));
+  expect(String((await read()).get('REVIEW.md'))).toBe('strict\n');
 });
 
 test('a SHA-256 repository works', async () => {

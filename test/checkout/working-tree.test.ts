@@ -54,12 +54,14 @@ describe.each(Object.keys(CLEANERS))('a file that %s filters', (filter) => {
   });
 });
 
-test('an untracked repository is listed as a submodule if it has a commit', async () => {
+test('an untracked repository is no change, until it is added as a submodule', async () => {
   const { dir, git } = createRepository({ a: 'one\n' });
   const nested = createRepository({ inner: 'one\n' });
   git('clone', '-q', nested.dir, 'vendor/né sted');
   git('init', '-q', 'empty');
+  expect((await collectChange({ dir, mode: 'uncommitted' })).patch).toHaveLength(0);
 
+  git('add', 'vendor');
   expect(await parsePatch((await collectChange({ dir })).patch)).toMatchObject([
     {
       path: 'vendor/né sted',

@@ -63,7 +63,7 @@ test.each([
   ['review --staged', "unknown option '--staged' (Did you mean --mode staged?)"],
   ['review request --unstaged', "unknown option '--unstaged' (Did you mean --mode unstaged?)"],
   ['review --dry-run --uncommitted', "unknown option '--uncommitted' (Did you mean --mode uncommitted?)"],
-  ['review resubmit x --uncommitted', "unknown option '--uncommitted'"],
+  ['review status x --uncommitted', "unknown option '--uncommitted'"],
 ])('%s is pointed only to what exists', async (line, message) => {
   const written = [];
   const { write } = process.stderr;

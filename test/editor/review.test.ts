@@ -32,6 +32,7 @@ test('a review from the palette annotates the line, follows an edit, and its qui
       'Staged changes',
       'All uncommitted changes',
       'Branch against base',
+      'Branch and uncommitted changes',
     ]),
   );
   await window.pick('Auto-detect');

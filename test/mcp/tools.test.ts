@@ -41,6 +41,8 @@ test.each([
   [{ mode: 'uncommitted' }, ['staged.py', 'untracked.py']],
   [{ mode: 'branch' }, ['committed.py']],
   [{ base_branch: 'main' }, ['committed.py']],
+  [{ mode: 'all', base_branch: 'main' }, ['committed.py', 'staged.py', 'untracked.py']],
+  [{ range: 'main..HEAD' }, ['committed.py']],
 ])('%j reviews %j', async (args, paths) => {
   const { call } = await rig.connect(workInEveryPlace().dir);
   const outcome = await call('review_code_changes', args);
@@ -55,6 +57,14 @@ test.each([
   expect(outcome.estimated_cost_cents).toBeCloseTo(rig.model.billedCents(), 2);
   expect(outcome.tokens_used).toBeGreaterThan(rig.model.inputTokens());
   expect(outcome.text).toContain(`- [high] ${paths[0]}:1 Marked line is wrong`);
+});
+
+test('paths narrow a review and its estimate, and the description reaches the model', async () => {
+  const { call } = await rig.connect(workInEveryPlace().dir);
+  const args = { mode: 'all', paths: ['staged.py'], description: 'Speeds up the export' };
+  expect(await call('estimate_review', args)).toMatchObject({ files_to_review: 1, files_skipped: 2 });
+  expect(await call('review_code_changes', args)).toMatchObject({ files_reviewed: 1, complete: false });
+  expect(rig.model.calls[0].prompt).toContain('Speeds up the export');
 });
 
 test('an agent fixes what was found and passes, and no option outlasts its call', async () => {

@@ -6,6 +6,7 @@ import { KeyStore } from '../../clients/vscode/connection/key-store.ts';
 import { allowedCap, reviewArguments } from '../../clients/vscode/connection/review-request.ts';
 import { Reviews } from '../../clients/vscode/connection/reviews.ts';
 import { commandRunner } from '../../clients/vscode/connection/run-command.ts';
+import { CLI_PATH } from '../support/cli.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { reviewWith } from './support.ts';
 
@@ -131,8 +132,15 @@ describe('running the command', () => {
     expect(await run('console.log(\'{"ok":true}\'); process.exitCode = 1')).toEqual({ ok: true });
   });
 
+  test("a failure keeps the command's code", async () => {
+    const failing = commandRunner(CLI_PATH, process.env)(z.unknown(), ['review', `--repo=${scratchDir()}`]);
+    await expect(failing).rejects.toMatchObject({
+      code: 'no_repository',
+      message: expect.stringContaining('git repo'),
+    });
+  });
+
   test.each([
-    ['console.error("remark\\nwinnow: No such base."); process.exitCode = 2', /^No such base\.$/],
     ['process.exitCode = 9', /ended with status 9/],
     ['console.log("hello")', /cannot read/],
   ])('%s gives a clear error', (source, message) => expect(run(source)).rejects.toThrow(message));

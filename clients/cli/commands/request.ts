@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { SubmitRequest, UNNAMED_REPOSITORY } from '../../../shared/api/requests.ts';
-import type { Review } from '../../../shared/api/responses.ts';
+import type { Quote, Review } from '../../../shared/api/responses.ts';
 import { collectChange } from '../../checkout/collect-change.ts';
 import { identifyRepository } from '../../checkout/identify-repository.ts';
 import { withClient } from '../../service/connect.ts';
+import { describeChange, describeLeftOut } from '../../service/describe-change.ts';
 import { type LocalChange, uploadChange } from '../../service/upload-change.ts';
 import { patchChange, reportEmpty } from '../change.ts';
 import { EXIT } from '../exit-status.ts';
@@ -27,9 +28,9 @@ export async function request(flags: RequestFlags): Promise<number> {
     async (client) => {
       const body = { ...options, ...key, ...(await uploadChange(client, change)) };
       if (!flags.dryRun) {
-        return runReview(client, { label: change.label, send: () => client.submit(body) }, flags);
+        return runReview(client, { label: describeChange(change), send: () => client.submit(body) }, flags);
       }
-      printResult(reporterFor(flags.format).quote(await client.quote(body)));
+      printResult(reporterFor(flags.format).quote(withScope(await client.quote(body), change)));
       return { status: EXIT.ok };
     },
     { detach: !flags.wait },
@@ -39,9 +40,17 @@ export async function request(flags: RequestFlags): Promise<number> {
   return status;
 }
 
-async function findChange({ repo, patch, mode, base, branch, commit, remoteUrl }: RequestFlags): Promise<LocalChange> {
+function withScope(quote: Quote, change: LocalChange): Quote & Pick<LocalChange, 'origin'> {
+  const { origin } = change;
+  if (!origin) return quote;
+  const scope = [`This quote is for ${describeChange(change)}.`, ...describeLeftOut(change)].join(' ');
+  return { ...quote, origin, notes: [scope, ...quote.notes] };
+}
+
+async function findChange(flags: RequestFlags): Promise<LocalChange> {
+  const { repo, patch, mode, base, branch, commit, range, remoteUrl } = flags;
   const dir = resolve(repo ?? '.');
-  if (patch === undefined) return collectChange({ dir, mode, base, branch, commit, remoteUrl });
+  if (patch === undefined) return collectChange({ dir, mode, base, branch, commit, range, remoteUrl });
   const name = (await identifyRepository(dir, remoteUrl)) ?? UNNAMED_REPOSITORY;
   return { ...(await patchChange(patch, name)), branch };
 }

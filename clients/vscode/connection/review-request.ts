@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { WinnowError } from '../../../shared/errors.ts';
 import { DEFAULT_MAX_COST_USD, type ReviewType } from '../../../shared/review/review-types.ts';
 
-export const MODES = ['auto', 'staged', 'uncommitted', 'branch'] as const;
+export const MODES = ['auto', 'staged', 'uncommitted', 'branch', 'all'] as const;
 export type Mode = (typeof MODES)[number];
 
 export interface ReviewRequest {
@@ -34,7 +34,7 @@ export function reviewArguments({ root, mode, type, maxCost, base, suggestions }
     `--mode=${mode}`,
     `--type=${type}`,
     ...(maxCost === undefined ? [] : [`--max-cost=${maxCost}`]),
-    ...(mode === 'branch' && base ? [`--base=${base}`] : []),
+    ...((mode === 'branch' || mode === 'all') && base ? [`--base=${base}`] : []),
     ...(suggestions ? [] : ['--no-suggestions']),
   ];
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { homedir } from 'node:os';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
 import { parseJson } from '../../../shared/json.ts';
 import { clip } from '../../../shared/report/wording.ts';
@@ -10,16 +10,17 @@ import type { Environment } from './environment.ts';
 export type RunCommand = <T>(schema: z.ZodType<T>, args: string[]) => Promise<T>;
 
 const LONGEST_MESSAGE = 1000;
+const Failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
 /** Uses the editor's own Node and no shell, from a folder that the workspace does not control. */
 export function commandRunner(script: string, env: Environment): RunCommand {
   return async (schema, args) => {
-    const { stdout, stderr, ending } = await capture([script, ...args, '--format=json'], env);
+    const { stdout, stderr, ending } = await capture([script, ...args, '--format=json'], {
+      ...env,
+      WINNOW_ERRORS: 'json',
+    });
     // The exit status gives the verdict, so only the lack of a document means that the command failed.
-    if (stdout.trim() === '') {
-      const message = /^winnow: (.*)/ms.exec(stderr)?.[1] ?? `The winnow command ended with ${ending}. ${stderr}`;
-      throw new WinnowError('command_failed', clip(message.trim(), LONGEST_MESSAGE));
-    }
+    if (stdout.trim() === '') throw failureOf(stderr, ending);
     const parsed = schema.safeParse(parseJson(stdout));
     if (parsed.success) return parsed.data;
     throw new WinnowError(
@@ -28,6 +29,13 @@ export function commandRunner(script: string, env: Environment): RunCommand {
         'If winnow.command is set, it must name the same version as the extension.',
     );
   };
+}
+
+/** A crash has no code. */
+function failureOf(stderr: string, ending: string): WinnowError {
+  const error = Failure.safeParse(parseJson(stderr.trim().split('\n').at(-1) ?? '')).data?.error;
+  const message = error?.message ?? `The winnow command ended with ${ending}. ${stderr}`;
+  return new WinnowError(error?.code ?? 'command_failed', clip(message.trim(), LONGEST_MESSAGE));
 }
 
 function capture(args: string[], env: Environment): Promise<{ stdout: string; stderr: string; ending: string }> {

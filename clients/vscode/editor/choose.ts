@@ -17,6 +17,7 @@ const MODE_ITEMS: (vscode.QuickPickItem & { mode: Mode })[] = [
   { mode: 'staged', label: 'Staged changes', description: 'what the next commit would hold' },
   { mode: 'uncommitted', label: 'All uncommitted changes', description: 'with untracked files' },
   { mode: 'branch', label: 'Branch against base', description: 'its commits since the merge base' },
+  { mode: 'all', label: 'Branch and uncommitted changes', description: 'everything since the merge base' },
 ];
 
 const workspaceFolders = (): vscode.Uri[] =>

@@ -13,18 +13,24 @@ export const SET_ANTHROPIC_KEY: Action = { title: 'Set API Key', command: 'winno
 const SET_SERVER_KEY: Action = { title: 'Set Server Key', command: 'winnow.setServerKey' };
 const OPEN_SETTINGS: Action = { title: 'Open Settings', command: 'winnow.openSettings' };
 
-const BY_CODE: Record<string, Action> = {
-  untrusted: { title: 'Manage Workspace Trust', command: 'workbench.trust.manage' },
-  no_server_key: SET_SERVER_KEY,
-  invalid_setting: OPEN_SETTINGS,
-  bad_output: OPEN_SETTINGS,
+const BY_CODE: Record<string, Action[]> = {
+  untrusted: [{ title: 'Manage Workspace Trust', command: 'workbench.trust.manage' }],
+  model_setup: [SET_ANTHROPIC_KEY, OPEN_SETTINGS],
+  no_server_key: [SET_SERVER_KEY],
+  unauthorized: [SET_SERVER_KEY],
+  invalid_environment: [OPEN_SETTINGS],
+  invalid_setting: [OPEN_SETTINGS],
+  invalid_flag: [OPEN_SETTINGS],
+  bad_output: [OPEN_SETTINGS],
+  bad_response: [OPEN_SETTINGS],
+  redirected: [OPEN_SETTINGS],
+  unreachable: [OPEN_SETTINGS],
+  unknown_ref: [OPEN_SETTINGS],
+  no_merge_base: [OPEN_SETTINGS],
 };
 
-/** The command's messages name the variable or flag to mend, and each has its counterpart here. */
-export function remediesFor(message: string): Action[] {
-  if (message.includes('ANTHROPIC_API_KEY')) return [SET_ANTHROPIC_KEY];
-  if (message.includes('WINNOW_TOKEN')) return [SET_SERVER_KEY];
-  return /WINNOW_URL|ANTHROPIC_BASE_URL|--base|--max-cost/.test(message) ? [OPEN_SETTINGS] : [];
+export function remediesFor(code: string): Action[] {
+  return Object.hasOwn(BY_CODE, code) ? (BY_CODE[code] ?? []) : [];
 }
 
 /** Does not wait, since a notification may never be answered. */
@@ -37,7 +43,5 @@ export function notify(tone: Tone, message: string, actions: Action[] = []): voi
 }
 
 export function showFailure(error: unknown): void {
-  const message = messageOf(error);
-  const action = error instanceof WinnowError ? BY_CODE[error.code] : undefined;
-  notify('bad', message, action ? [action] : remediesFor(message));
+  notify('bad', messageOf(error), error instanceof WinnowError ? remediesFor(error.code) : []);
 }

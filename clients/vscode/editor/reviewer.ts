@@ -121,7 +121,7 @@ export class Reviewer {
     const { error, result } = review;
     if (result) this.panel.show(root, { preserveFocus: true });
     if (error) {
-      notify('bad', `The review could not finish. ${error.message}`, remediesFor(error.message));
+      notify('bad', `The review could not finish. ${error.message}`, remediesFor(error.code));
     } else if (verdictOf(review) === 'cancelled') {
       notify('good', 'The review was cancelled.');
     } else if (lacksModel(review) && !server) {
