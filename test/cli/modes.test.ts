@@ -43,6 +43,20 @@ describe('auto', () => {
     expect([origin, pathsOf(result)]).toEqual([{ dir, mode: 'branch', auto: true }, ['bug.py']]);
   });
 
+  test('a blocker that was committed stays open when only the README is touched', async () => {
+    const { write, commit, json } = onBranch({});
+    write({ 'a.py': CONFLICT });
+    const { id } = await json('review');
+    commit();
+    write({ 'README.md': 'Bye\n' });
+    expect(await json('review')).toMatchObject({
+      id,
+      status: 1,
+      origin: { mode: 'unstaged' },
+      result: { issues: [{ path: 'a.py', status: 'open' }] },
+    });
+  });
+
   test('chooses again on resubmission, and keeps the commits that it covered', async () => {
     const { write, commit, json } = onBranch({ 'bug.py': CONFLICT, 'b.py': CODE });
     const { id } = await json('review');

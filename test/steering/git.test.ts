@@ -94,7 +94,8 @@ test("a partial clone's remote is never asked for what is missing", async () => 
     `[remote "origin"]\nurl=${scratchDir()}\npromisor=true\nuploadpack="${trap.command}"\n[protocol]\nallow=always\n`,
   );
 
-  expect(pathsOf(await winnowIn(repository.dir).json('review --base main --dry-run'))).toEqual(['a.js']);
+  const { status, stderr } = await winnowIn(repository.dir).run('review --base main --dry-run');
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`git show ${id}`)]);
   expect(trap.hasRun()).toBe(false);
 });
 
