@@ -47,9 +47,12 @@ test('moves a fix with its evidence', () => {
 
 test.each([
   ['equals the code', 'save(user);', 21, 'save(user);'],
-  ['would replace more than was quoted', 'save', 21, 'store'],
   ['is for removed code', 'check(user);', 11, 'other();'],
   ['would overwrite a secret with its mask', "key = '[masked secret]';", 113, "const key = '[masked secret]';"],
 ])('drops a fix that %s', (_, evidence, line, replacement) => {
   expect(place(evidence, line, { replacement }).fix).toBeNull();
+});
+
+test.each(['s', 'save', 'save(user)', 'user);\nclose( );'])('refuses %j, which is not whole lines', (evidence) => {
+  expect(place(evidence, 21)).toBeUndefined();
 });

@@ -90,7 +90,7 @@ test('an unknown issue cannot be dismissed', async () => {
   expect(await dismiss(await review(FLAWED), { id: 'nothing' })).toMatchObject({ status: 404 });
 });
 
-test('the last pass sees a similar dismissal; what it holds back is recorded, and returns when that is removed', async () => {
+test('a similar dismissal holds back a warning until it is removed, and never a blocker', async () => {
   const confirm = (call) =>
     ANSWERS.confirm(call, { title: 'parseAmount throws on an empty cart', body: 'parseAmount gets undefined.' });
   const judge = (call) => {
@@ -102,7 +102,9 @@ test('the last pass sees a similar dismissal; what it holds back is recorded, an
   const [issue] = first.result.issues;
   await dismiss(first, issue);
 
-  const elsewhere = patchAdding({ 'lib/c.ts': 'BUG two' });
+  expect((await review(patchAdding({ 'lib/d.ts': 'BUG three' }), { pr: 3 })).state).toBe('changes_requested');
+
+  const elsewhere = patchAdding({ 'lib/c.ts': 'BUG:medium two' });
   expect((await review(elsewhere, { pr: 2 })).result).toMatchObject({
     issues: [],
     suppressed: [{ path: 'lib/c.ts', dismissalId: issue.id, reason: 'The caller checks it' }],

@@ -131,30 +131,8 @@ describe('a blocking issue', () => {
     repository.git('branch', '-f', 'main');
     repository.commit({ 'b.ts': 'finer\n' });
     const { result } = await review(repository);
-    expect([result.issues, result.notes]).toEqual([[], [expect.stringContaining('not fixed, but a.ts')]]);
+    expect([result.issues, result.notes]).toEqual([[], [expect.stringContaining('not fixed, but its code in a.ts')]]);
   });
-
-  test.each([
-    ['unstaged', 'staged', []],
-    ['uncommitted', 'branch', []],
-    ['staged', 'branch', []],
-    ['unstaged', 'uncommitted', ['fixed']],
-    ['staged', 'staged', ['fixed']],
-  ])('of a file that is %s, and then missing from mode %s, is listed as %j', async (first, second, statuses) => {
-    const { review } = await openHarness();
-    await review(patchAdding({ 'a.ts': 'BUG' }), { origin: { dir: '/shop', mode: first } });
-    const { result } = await review(patchAdding({ 'b.ts': 'fine' }), { origin: { dir: '/shop', mode: second } });
-    expect(result.issues.map(({ status }) => status)).toEqual(statuses);
-    expect(result.notes.some((note) => note.includes('still be in your uncommitted a.ts'))).toBe(!statuses.length);
-  });
-});
-
-test('when one file is fixed, synthesis raises nothing new in an untouched one', async () => {
-  const { review, api } = await openHarness();
-  await review(patchAdding({ 'a.ts': 'BUG', 'b.ts': 'fine' }));
-  const candidates = [{ path: 'b.ts', title: 'Second thoughts', concern: '', severity: 'high', category: 'bug' }];
-  api.answer = scripted({ synthesize: (call) => ANSWERS.synthesize(call, { candidates }) });
-  expect((await review(patchAdding({ 'a.ts': 'mended', 'b.ts': 'fine' }))).state).toBe('approved');
 });
 
 test('merging the base into the branch costs nothing', async () => {

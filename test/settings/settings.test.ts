@@ -8,7 +8,15 @@ const parse = (text) => parseSettings(text, '.winnow.yml');
 
 describe('parseSettings', () => {
   test.each(['', '# Nothing yet\n', '---\n', 'ignore:\n  # - dist\n'])('gives the defaults for %j', (text) => {
-    expect(parse(text)).toEqual({ ignore: [], critical: [], requireHuman: [], rules: [], principles: [], models: {} });
+    expect(parse(text)).toEqual({
+      ignore: [],
+      critical: [],
+      requireHuman: [],
+      selfApproval: false,
+      rules: [],
+      principles: [],
+      models: {},
+    });
   });
 
   test('reads a bare principle as one held with full conviction', () => {

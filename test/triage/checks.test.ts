@@ -43,8 +43,15 @@ describe('the secrets check', () => {
     expect((await findingsIn(path, [`+${line}`])).map(({ severity }) => severity)).toEqual(severities);
   });
 
-  test('keeps to three findings a file, and counts the rest', async () => {
-    const findings = await findingsIn('a.ts', plus(Array(10).fill(githubToken)));
+  test('lists ten blockers a file, and one more that stands for the rest', async () => {
+    const findings = await findingsIn('a.ts', plus(Array(14).fill(githubToken)));
+
+    expect(findings).toHaveLength(11);
+    expect(findings[10]).toMatchObject({ severity: 'critical', body: expect.stringContaining('4 more') });
+  });
+
+  test('lists three warnings a file, and counts the rest', async () => {
+    const findings = await findingsIn('test/a.test.ts', plus(Array(10).fill(githubToken)));
 
     expect(findings).toHaveLength(3);
     expect(findings[2].body).toContain('7 more');

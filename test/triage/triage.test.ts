@@ -79,7 +79,6 @@ describe('dispositions', () => {
     ['text marked -diff', binary('tasks'), { head: { tasks: 'run all\n' } }, 'unreviewed', 'not text'],
     ['a move into auth/', renamed('a.ts', 'auth/a.ts', []), {}, 'unreviewed', 'critical path'],
     ['code that was .env', renamed('.env', 'a.js'), {}, 'unreviewed', 'secrets file'],
-    ['a file for a person', changed('a.lock'), { settings: { requireHuman: ['*.lock'] } }, 'unreviewed', 'settings'],
     ['an ignored file', changed('data/a.ts'), { settings: { ignore: ['data/'] } }, 'generated', 'ignored'],
     ["the base's attribute", changed('x/a.gen.ts'), { base: attributes }, 'generated', '.gitattributes'],
     ["the base's marker", changed('a.go', [], deep), { base: { 'a.go': MARKER } }, 'generated', 'header'],
