@@ -1,9 +1,12 @@
 // What becomes of an earlier issue that this iteration did not find again.
+
 import type { Hunk } from '../diff/file-diff.ts';
 import { type Issue, isBlocking } from '../review/issue.ts';
 import type { Origin } from '../review/origin.ts';
 import { setting, spansOf } from '../review/setting.ts';
 import { filesHolding } from '../reviewer/tree.ts';
+import { MASK } from '../secrets/mask.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
 import type { Followed } from './follow-issue.ts';
 import type { HeadCode } from './head-code.ts';
 
@@ -44,7 +47,7 @@ export async function fateOf({ issue, stands, file }: Followed, { origin, ruleHo
 
 /** The issue at its place in the head, if its code is there outside the diff. */
 async function findInHead(issue: Issue, code: HeadCode): Promise<Issue | undefined> {
-  const { snapshot, renames } = code.sources;
+  const { snapshot } = code.sources;
   const { anchor, path, check } = issue;
   if (!snapshot || !anchor) return undefined;
   const { lines, frame } = await code.file(path);
@@ -55,15 +58,22 @@ async function findInHead(issue: Issue, code: HeadCode): Promise<Issue | undefin
   if (issue.side === 'old') return lines.length > 0 && !placeIn(issue, path, texts) ? issue : undefined;
   if (lines.length > 0) return placeIn(issue, path, texts);
 
-  // The file may have been renamed in a commit.
-  const quoted = issue.excerpt.find(({ marked, text }) => marked && /\w/.test(text))?.text.trim();
-  if (!quoted) return undefined;
-  const changed = code.sources.diffs;
-  const paths = (await snapshot.list()).filter((other) => !changed.has(other));
-  for await (const holder of filesHolding({ snapshot, renames }, paths, [quoted])) {
-    const moved = placeIn(issue, holder.path, holder.lines);
-    const sameSurroundings = moved?.excerpt.every(({ text }) => issue.excerpt.some((line) => line.text === text));
-    if (moved && ((await code.file(holder.path)).frame === anchor.frame || sameSurroundings)) return moved;
+  return findRenamed(issue, snapshot, code);
+}
+
+/** A file that was renamed in a commit is known by the issue's lines and two of their neighbours. */
+async function findRenamed(issue: Issue, snapshot: Snapshot, code: HeadCode): Promise<Issue | undefined> {
+  const { diffs, renames } = code.sources;
+  const quoted = issue.excerpt
+    .flatMap(({ marked, text }) => (marked ? text.trim().split(MASK) : []))
+    .reduce((longest, text) => (text.length > longest.length ? text : longest), '');
+  if (quoted === '') return undefined;
+  const neighbours = issue.excerpt.filter(({ marked, text }) => !marked && /\w/.test(text));
+  const paths = (await snapshot.list()).filter((path) => !diffs.has(path));
+  for await (const { path, lines } of filesHolding({ snapshot, renames }, paths, [quoted])) {
+    const moved = placeIn(issue, path, lines);
+    const kept = neighbours.filter(({ text }) => moved?.excerpt.some((line) => line.text === text));
+    if (moved && kept.length >= Math.min(2, neighbours.length)) return moved;
   }
   return undefined;
 }

@@ -166,7 +166,7 @@ describe('what is stored', () => {
     const { review, client, services } = await openHarness();
     const { id } = await review(CLEAN);
     const row = await services.table.get({ pk: `review#${id}`, sk: 'review' });
-    await services.table.put({ ...row, data: { ...row.data, format: 2 } }, row.version);
+    await services.table.put({ ...row, data: { ...row.data, format: 99 } }, row.version);
     await expect(client.get(id)).rejects.toThrow('Upgrade Winnow');
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { CAP_REACHED } from '../../shared/budget/budget.ts';
+
 import { settle } from '../../shared/plan/coverage.ts';
 import { planReview } from '../../shared/plan/plan-review.ts';
 import { quote } from '../../shared/plan/quote.ts';
@@ -93,7 +93,7 @@ test('critical files are folded only if the change is still too large', async ()
 });
 
 test.each([
-  [{ maxCost: 0.001 }, CAP_REACHED],
+  [{ maxCost: 0.001 }, 'cap reached'],
   [{ rulesOnly: true }, 'checks only'],
   [{ maxFiles: 1, maxCost: 0.001 }, expect.any(String)],
 ])('a quote with %j folds nothing into examples that would go unread', async (options, reason) => {
@@ -110,9 +110,9 @@ test('a further example is folded if the cap leaves it unread, but not if it fai
   const { plan } = await planReview(planInput(base, head, { maxCost: 0.06 }));
   const [skipped, refused, doubted] = plan.folding.extras;
   const failed = new Map([
-    [skipped, CAP_REACHED],
+    [skipped, 'cap reached'],
     [refused, 'refused'],
-    [doubted, CAP_REACHED],
+    [doubted, 'cap reached'],
   ]);
 
   const settled = settle(plan, failed, new Set([doubted]));
