@@ -39,11 +39,14 @@ export function authenticate(services: ApiServices): MiddlewareHandler<Authentic
 
 export function needs(role: Role): MiddlewareHandler<Authenticated> {
   return async (c, next) => {
-    const { key } = c.var;
-    if (!hasRole(key, role))
-      throw new WinnowError('forbidden', `This needs a key with the role ${role}, and this key's is ${key.role}.`);
+    requireRole(c.var.key, role);
     await next();
   };
+}
+
+export function requireRole(key: ApiKey, role: Role, what = 'This'): void {
+  if (!hasRole(key, role))
+    throw new WinnowError('forbidden', `${what} needs a key with the role ${role}, and this key's is ${key.role}.`);
 }
 
 export function requireRepo(key: ApiKey, repo: string): void {

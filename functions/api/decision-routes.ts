@@ -6,8 +6,9 @@ import { maskText } from '../../shared/secrets/mask.ts';
 import type { ApiServices } from '../services.ts';
 import { type App, needs, visibleReview } from './access.ts';
 import { dismiss, reopen } from './dismissals.ts';
-import { ReviewService } from './review-service.ts';
+import { ReviewService, requireIteration } from './review-service.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
+import { refuseOwnApproval } from './second-person.ts';
 import { reviewView } from './views.ts';
 
 const DECIDED = { 200: json(Review, 'The review after the decision'), ...PROBLEM };
@@ -39,8 +40,11 @@ export function addDecisionRoutes(app: App, services: ApiServices): void {
       responses: DECIDED,
     },
     async (c) => {
-      const { id } = await visibleReview(services, c.var.key, c.req.valid('param').id);
-      const review = await reviews.decide(id, await decisionOf('cancel', c.var.key, c.req.valid('json')));
+      const { id, current } = await visibleReview(services, c.var.key, c.req.valid('param').id);
+      const decision = await decisionOf('cancel', c.var.key, c.req.valid('json'));
+      // On a pull request, a cancellation that names nobody is Winnow's own, which the next delivery undoes.
+      const by = decision.by ?? (current.link ? `key ${c.var.key.name}` : null);
+      const review = await reviews.decide(id, { ...decision, by });
       return c.json(await reviewView(services, review), 200);
     },
   );
@@ -58,7 +62,10 @@ export function addDecisionRoutes(app: App, services: ApiServices): void {
       async (c) => {
         const { id } = await visibleReview(services, c.var.key, c.req.valid('param').id);
         const request = c.req.valid('json');
-        const review = await reviews.decide(id, await decisionOf(action, c.var.key, request), request.iteration);
+        const review = await reviews.decide(id, await decisionOf(action, c.var.key, request), async (latest) => {
+          requireIteration(latest, request.iteration);
+          if (action === 'approve') await refuseOwnApproval(services, latest, c.var.key, request.by);
+        });
         return c.json(await reviewView(services, review), 200);
       },
     );
@@ -75,11 +82,12 @@ export function addDecisionRoutes(app: App, services: ApiServices): void {
     },
     async (c) => {
       const { id, issue } = c.req.valid('param');
-      const { status, by, reason = null } = c.req.valid('json');
+      const { status, by, iteration, reason = null } = c.req.valid('json');
       const review = await visibleReview(services, c.var.key, id);
+      if (status === 'open') requireIteration(review, iteration);
       const changed = await (status === 'open'
         ? reopen(services, review, issue)
-        : dismiss(services, review, issue, { reason, by: decider(c.var.key, by) }));
+        : dismiss(services, review, issue, { reason, by: decider(c.var.key, by) }, iteration));
       return c.json(await reviewView(services, changed), 200);
     },
   );

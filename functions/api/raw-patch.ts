@@ -5,8 +5,17 @@ import { SubmitRequest } from '../../shared/api/requests.ts';
 import { describeInvalid, WinnowError } from '../../shared/errors.ts';
 import type { Incoming } from './submissions.ts';
 
-const Fields = SubmitRequest.omit({ source: true, origin: true, callback: true, config: true, earlierIssues: true });
-const NUMBERS_AND_FLAGS = new Set(['pr', 'maxCost', 'maxFiles', 'parallel', 'suggestions', 'rulesOnly']);
+const Fields = SubmitRequest.omit({
+  source: true,
+  origin: true,
+  callback: true,
+  config: true,
+  earlierIssues: true,
+  approvedFiles: true,
+  sealKey: true,
+  ancestors: true,
+});
+const NUMBERS_AND_FLAGS = new Set(['pr', 'maxCost', 'maxFiles', 'parallel', 'suggestions', 'rulesOnly', 'rewind']);
 const Literal = z.union([
   z.stringbool({ truthy: ['true'], falsy: ['false'] }),
   z
@@ -26,7 +35,7 @@ export async function readRawPatch(request: HonoRequest): Promise<Incoming & { s
     name,
     NUMBERS_AND_FLAGS.has(name) ? (Literal.safeParse(text).data ?? text) : text,
   ]);
-  const fields = Fields.safeParse(Object.fromEntries(entries));
+  const fields = Fields.safeParse({ ...Object.fromEntries(entries), paths: request.queries('paths') });
   if (!fields.success)
     throw new WinnowError('invalid_request', `The query is not valid. ${describeInvalid(fields.error)}.`);
   return { ...fields.data, source: { kind: 'patch', patch: new Uint8Array(await request.arrayBuffer()) } };

@@ -40,9 +40,20 @@ export class ReviewService {
     this.store = new ReviewStore(services);
   }
 
-  /** @param identity What makes two requests the same review. */
-  async submit(identity: unknown, subject: ReviewSubject, submission: Submission): Promise<ReviewRecord> {
-    const review = await this.submitIf(identity, subject, async () => submission);
+  /**
+   * @param identity What makes two requests the same review.
+   * @param check Throws if the review as it stands must not be superseded.
+   */
+  async submit(
+    identity: unknown,
+    subject: ReviewSubject,
+    submission: Submission,
+    check?: (review: ReviewRecord) => Promise<void>,
+  ): Promise<ReviewRecord> {
+    const review = await this.submitIf(identity, subject, async (existing) => {
+      if (existing) await check?.(existing);
+      return submission;
+    });
     if (review) return review;
     throw new Error('A submission with no condition was declined.');
   }
@@ -61,14 +72,14 @@ export class ReviewService {
     return this.run(found(id, await this.store.resubmit(id, next)));
   }
 
-  async decide(id: string, decision: Omit<Decision, 'at'>, iteration?: number): Promise<ReviewRecord> {
-    const changed = await this.store.update(id, (review) => {
-      if (iteration !== undefined && iteration !== review.current.number) {
-        throw new WinnowError(
-          'stale_iteration',
-          `The review is at iteration ${review.current.number}, not ${iteration}. Look at it again before you decide.`,
-        );
-      }
+  /** @param check Throws if the decision may not be made on the review as it stands. */
+  async decide(
+    id: string,
+    decision: Omit<Decision, 'at'>,
+    check?: (review: ReviewRecord) => Promise<void>,
+  ): Promise<ReviewRecord> {
+    const changed = await this.store.update(id, async (review) => {
+      await check?.(review);
       const at = new Date().toISOString();
       return advanced(review, decision.action, at, { decision: { ...decision, at } });
     });
@@ -140,6 +151,15 @@ export class ReviewService {
     const input = { event, reviewId: review.id, iteration: review.current.number };
     return this.services.workflow.start(executionName(review, event), input);
   }
+}
+
+/** @param iteration The one that the caller was looking at, if they said. */
+export function requireIteration({ current }: ReviewRecord, iteration: number | undefined): void {
+  if (iteration === undefined || iteration === current.number) return;
+  throw new WinnowError(
+    'stale_iteration',
+    `The review is at iteration ${current.number}, not ${iteration}. Look at it again before you decide.`,
+  );
 }
 
 export function found(id: string, review: ReviewRecord | undefined): ReviewRecord {

@@ -12,7 +12,7 @@ import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { digestBytes, randomId } from '../../shared/hash.ts';
 import { repoNameFromUrl } from '../../shared/repo-name.ts';
-import type { Issue } from '../../shared/review/issue.ts';
+import type { DismissalNote, Issue } from '../../shared/review/issue.ts';
 import { pullIdentity, type ReviewSubject, type Submission } from '../../shared/review/record.ts';
 import { maskText } from '../../shared/secrets/mask.ts';
 import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
@@ -49,13 +49,27 @@ export async function identityOf(
   return [repo, type, 'patch', digestBytes(await patchOf(services, uploadedKeys(repo, source)))];
 }
 
-export async function acceptSubmission(services: ApiServices, repo: string, request: Incoming): Promise<Submission> {
+/** @param submitter The caller's key, where callers can be told apart. */
+export async function acceptSubmission(
+  services: ApiServices,
+  repo: string,
+  request: Incoming,
+  submitter?: string,
+): Promise<Submission> {
   const wishes = await checkWishes(services, request);
   const { priority = 'normal', description = null, requestedBy = null, callback, options } = wishes;
   const source = await storeSource(services, repo, request.source);
   const earlierIssues = request.earlierIssues && (await Promise.all(request.earlierIssues.map(acceptIssue)));
-  const history = { earlierIssues, approvedFiles: request.approvedFiles, sealKey: request.sealKey };
-  return { ...changeOf(request, source), priority, description, requestedBy, callback, options, ...history };
+  const approvedFiles =
+    request.approvedFiles &&
+    (await Promise.all(request.approvedFiles.map(async (file) => ({ ...file, given: await maskNote(file.given) }))));
+  const history = { ancestors: request.ancestors, earlierIssues, approvedFiles, sealKey: request.sealKey };
+  const who = { requestedBy, submitters: submitter === undefined ? undefined : [submitter] };
+  return { ...changeOf(request, source), priority, description, ...who, callback, options, ...history };
+}
+
+async function maskNote(note: DismissalNote): Promise<DismissalNote> {
+  return { ...note, reason: note.reason && (await maskText('', note.reason)) };
 }
 
 /** A caller's word must not move a principle's conviction, nor put a secret in a report. */
@@ -63,7 +77,8 @@ async function acceptIssue({ cites, dismissal: _, ...issue }: Issue): Promise<Is
   const [title, body] = await Promise.all([maskText('', issue.title), maskText('', issue.body)]);
   const cited = cites && { ...cites, text: await maskText('', cites.text), principleId: null };
   const isFixClean = issue.fix && (await maskText(issue.path, issue.fix.replacement)) === issue.fix.replacement;
-  return { ...issue, title, body, excerpt: [], fix: isFixClean ? issue.fix : null, ...(cited && { cites: cited }) };
+  const notes = { ...(cited && { cites: cited }), ...(issue.lapsed && { lapsed: await maskNote(issue.lapsed) }) };
+  return { ...issue, title, body, excerpt: [], fix: isFixClean ? issue.fix : null, ...notes };
 }
 
 /** Returns how to make the next submission from the previous one. What the request leaves out is kept. */
@@ -71,6 +86,7 @@ export async function acceptResubmission(
   services: ApiServices,
   { repo, current }: { repo: string; current: Submission },
   request: ResubmitRequest,
+  submitter?: string,
 ): Promise<(previous: Submission) => Submission> {
   const wishes = await checkWishes(services, request);
   const source = await storeSource(services, repo, request.source ?? current.source);
@@ -82,6 +98,12 @@ export async function acceptResubmission(
     priority: wishes.priority ?? previous.priority,
     description: wishes.description ?? previous.description,
     requestedBy: wishes.requestedBy ?? previous.requestedBy,
+    // Whoever sent a change is still its author after someone else has asked for it again.
+    submitters: [
+      ...new Set([...(request.source ? [] : (previous.submitters ?? [])), ...(submitter ? [submitter] : [])]),
+    ],
+    author: previous.author,
+    ancestors: request.source ? undefined : previous.ancestors,
     callback: wishes.callback ?? previous.callback,
     sealKey: previous.sealKey,
     link: keepsLink ? previous.link : undefined,

@@ -9,11 +9,13 @@ import type { ReviewRecord } from '../../shared/review/record.ts';
 import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
 import { planSubmission } from '../plan-submission.ts';
 import type { ApiServices } from '../services.ts';
-import { type App, needs, requireRepo, visibleReview } from './access.ts';
+import { type App, needs, requireRepo, requireRole, visibleReview } from './access.ts';
 import { IdempotencyHeader, submitOnce } from './idempotency.ts';
+import { refuseLateHead } from './late-heads.ts';
 import { isRawPatch, RAW_PATCH_HELP, readRawPatch } from './raw-patch.ts';
 import { ReviewService } from './review-service.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
+import { identityOfKey } from './second-person.ts';
 import { acceptResubmission, acceptSubmission, type Incoming, identityOf, subjectOf } from './submissions.ts';
 import { reviewView } from './views.ts';
 
@@ -22,6 +24,12 @@ const ACCEPTED = { 202: json(Review, 'The review, now waiting to run'), ...PROBL
 const middleware = needs('submit');
 
 const location = ({ id }: ReviewRecord): Record<string, string> => ({ location: `/v1/reviews/${id}` });
+
+function requireRights(key: ApiKey, repo: string, { approvedFiles }: Incoming): void {
+  requireRepo(key, repo);
+  // It passes files as an approval does.
+  if (approvedFiles) requireRole(key, 'maintain', '`approvedFiles`');
+}
 
 export function addSubmitRoutes(app: App, services: ApiServices): void {
   const reviews = new ReviewService(services);
@@ -33,10 +41,21 @@ export function addSubmitRoutes(app: App, services: ApiServices): void {
     request: unknown,
   ): Promise<ReviewRecord> {
     const subject = subjectOf(incoming);
-    requireRepo(key, subject.repo);
+    requireRights(key, subject.repo, incoming);
     return submitOnce(services, { apiKeyId: key.id, idempotencyKey, request }, async () => {
-      const submission = await acceptSubmission(services, subject.repo, incoming);
-      return reviews.submit(await identityOf(services, subject, submission), subject, submission);
+      const submission = await acceptSubmission(services, subject.repo, incoming, identityOfKey(services, key));
+      const refuseLate = async (review: ReviewRecord): Promise<void> => {
+        if (incoming.rewind) return;
+        await refuseLateHead(services, review, submission).catch(async (error: unknown) => {
+          // An inline patch was stored as an upload, which no review will own.
+          const { source } = submission;
+          if (incoming.source.kind === 'patch' && source.kind === 'upload') {
+            await services.blobs.delete(uploadKey(subject.repo, source.patch));
+          }
+          throw error;
+        });
+      };
+      return reviews.submit(await identityOf(services, subject, submission), subject, submission, refuseLate);
     });
   }
 
@@ -105,7 +124,7 @@ export function addSubmitRoutes(app: App, services: ApiServices): void {
         request: [id, request],
       };
       const review = await submitOnce(services, submitting, async () =>
-        reviews.resubmit(id, await acceptResubmission(services, previous, request)),
+        reviews.resubmit(id, await acceptResubmission(services, previous, request, identityOfKey(services, c.var.key))),
       );
       return c.json(await reviewView(services, review), 202, location(review));
     },
@@ -124,7 +143,7 @@ export function addSubmitRoutes(app: App, services: ApiServices): void {
     async (c) => {
       const request = c.req.valid('json');
       const subject = subjectOf(request);
-      requireRepo(c.var.key, subject.repo);
+      requireRights(c.var.key, subject.repo, request);
       const submission = await acceptSubmission(services, subject.repo, request);
       if (submission.source.kind === 'git')
         throw new WinnowError(

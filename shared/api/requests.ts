@@ -84,6 +84,7 @@ export const ResubmitRequest = z.strictObject({
 });
 export type ResubmitRequest = z.infer<typeof ResubmitRequest>;
 
+export const MAX_ANCESTORS = 200;
 export const MAX_APPROVED_FILES = 200;
 export const MAX_EARLIER_ISSUES = 200;
 /** They are stored in the review's record, which DynamoDB holds to 400 KB. */
@@ -107,6 +108,14 @@ export const SubmitRequest = z.strictObject({
   branch: Name.optional(),
   pr: z.int().positive().optional(),
   type: z.enum(REVIEW_TYPES).optional(),
+  ancestors: z
+    .array(z.string().regex(/^[0-9a-f]{40,64}$/, 'must be a full commit id'))
+    .max(MAX_ANCESTORS)
+    .optional()
+    .describe(
+      "Commits that lead up to the change, newest first, by which a late job is known. Defaults to the snapshot's log",
+    ),
+  rewind: z.boolean().optional().describe('Replaces the review of a newer commit, as after a force-push'),
   earlierIssues: EarlierIssues.optional(),
   approvedFiles: z
     .array(FileApproval)

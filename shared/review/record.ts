@@ -17,10 +17,15 @@ export const Submission = z.object({
   link: HostRepo.optional(),
   baseCommit: z.string().nullable(),
   headCommit: z.string().nullable(),
+  ancestors: z.array(z.string()).optional(),
   origin: Origin.nullable(),
   priority: z.enum(PRIORITIES),
   description: z.string().nullable(),
   requestedBy: z.string().nullable(),
+  /** The ids of the keys that sent this change or asked for it again. */
+  submitters: z.array(z.string()).optional(),
+  /** The login of a linked pull request's author. */
+  author: z.string().optional(),
   options: z.object(ReviewOptions.shape),
   earlierIssues: z.array(Issue).optional(),
   approvedFiles: z.array(FileApproval).optional(),

@@ -1,0 +1,28 @@
+import type { ApiKey } from '../../shared/api/admin.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import { needsSecondPerson, OWN_APPROVAL } from '../../shared/hosts/own-approval.ts';
+import type { ReviewRecord } from '../../shared/review/record.ts';
+import type { ApiServices } from '../services.ts';
+import { storedDetails } from './views.ts';
+
+/** Undefined in the caller's own process, where there is one user and nobody to tell them apart from. */
+export function identityOfKey({ acceptsCheckouts }: ApiServices, key: ApiKey): string | undefined {
+  return acceptsCheckouts ? undefined : key.id;
+}
+
+/** @throws WinnowError `own_approval` if the change is the approver's own, and has a file that needs someone else. */
+export async function refuseOwnApproval(
+  services: ApiServices,
+  review: ReviewRecord,
+  key: ApiKey,
+  by: string | undefined,
+): Promise<void> {
+  const { number, result, submitters = [], requestedBy, author } = review.current;
+  const keyId = identityOfKey(services, key);
+  if (keyId === undefined || !result) return;
+  const isNamed = [requestedBy, author].some((name) => name && name.toLowerCase() === by?.toLowerCase());
+  if (!isNamed && !submitters.includes(keyId)) return;
+  if (!needsSecondPerson((await storedDetails(services, review, number)).files)) return;
+  const who = isNamed ? `${by} asked for this review or wrote the change` : 'This key submitted the change';
+  throw new WinnowError('own_approval', `${who}. ${OWN_APPROVAL}`);
+}
