@@ -106,7 +106,14 @@ export function reviewWorkflow(resourceOf: (step: Step) => string): StateMachine
         Default: 'Cancelled',
       },
       // It records events as the API does, and each gets an execution of its own.
-      Sync: { ...task('sync'), Retry: PATIENT_RETRY, ResultPath: '$.synced', Next: 'Done' },
+      Sync: { ...task('sync'), Retry: PATIENT_RETRY, ResultPath: '$.synced', Next: 'Synced' },
+      Synced: {
+        Type: 'Choice',
+        Choices: [{ Variable: '$.synced.waitSeconds', NumericEquals: 0, Next: 'Done' }],
+        Default: 'AwaitHead',
+      },
+      // A delivery can come before the host's API shows the head that it names.
+      AwaitHead: { Type: 'Wait', SecondsPath: '$.synced.waitSeconds', Next: 'Sync' },
       PostOnly: { Type: 'Pass', Result: { hasCallback: false }, ResultPath: '$.published', Next: 'Post' },
       New: { Type: 'Pass', Next: 'PendingReview' },
       PendingReview: { Type: 'Pass', Next: 'Admit' },

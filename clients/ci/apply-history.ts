@@ -1,13 +1,23 @@
+// What a review is told of earlier rounds before it runs.
 import type { WinnowClient } from '../../shared/api/client.ts';
+import { dismissalOf } from '../../shared/api/memory.ts';
 import { MEMORY_EXPORT_VERSION } from '../../shared/api/memory-requests.ts';
-import type { Review } from '../../shared/api/responses.ts';
-import { openIssues } from '../../shared/report/verdict.ts';
+import { MAX_APPROVED_FILES } from '../../shared/api/requests.ts';
+import { digest } from '../../shared/hash.ts';
 import type { Issue } from '../../shared/review/issue.ts';
+import { approvalsOf, type FileApproval } from '../../shared/review/result.ts';
 import type { History } from './read-history.ts';
 
 /** As a stored result has them: open, with dismissals laid over from memory. None is new in this iteration. */
-export function earlierIssuesOf({ issues }: History): Issue[] {
-  return issues.map(({ dismissal: _, ...issue }) => ({ ...issue, status: 'open', since: 0 }));
+export function earlierIssuesOf({ posted }: History): Issue[] {
+  return (posted?.issues ?? []).map(({ dismissal: _, ...issue }) => ({ ...issue, status: 'open', since: 0 }));
+}
+
+/** An approval that no run has acted on yet covers the files that its author was shown, even if a push has followed. */
+export function approvedFilesOf({ posted, approvals }: History): FileApproval[] | undefined {
+  const all = [...(posted?.approvedFiles ?? []), ...approvalsOf(posted?.files ?? [], approvals.at(-1)?.note)];
+  const newest = [...new Map(all.map((file) => [file.path, file])).values()];
+  return newest.length > 0 ? newest.slice(0, MAX_APPROVED_FILES) : undefined;
 }
 
 /** Comes before the review, which only then knows that a dismissal was of the old code and not of what replaces it. */
@@ -15,32 +25,17 @@ export async function rememberDismissals(
   client: WinnowClient,
   repo: string,
   number: number,
-  { issues, dismissals }: History,
+  { posted, dismissals }: History,
 ): Promise<void> {
-  if (dismissals.size === 0) return;
-  const known = new Set((await client.memory(repo, 'dismissal')).map(({ id }) => id));
-  const entries = issues.flatMap(({ id, path, symbol, category, severity, title, body }) => {
-    const note = dismissals.get(id);
-    if (!note || known.has(id)) return [];
-    const origin = { reviewId: `pr-${number}`, by: note.by, reason: note.reason, principleId: null };
-    return [{ kind: 'dismissal' as const, id, path, symbol, category, severity, title, body, ...origin }];
+  const given = (posted?.issues ?? []).flatMap((issue) => {
+    const note = issue.dismissal ?? dismissals.get(issue.id)?.note;
+    return note ? [{ ...dismissalOf(issue, note, `pr-${number}`), principleId: null }] : [];
   });
+  if (given.length === 0) return;
+  const stored = (await client.memory(repo, 'dismissal')).filter((entry) => entry.kind === 'dismissal');
+  const known = new Map(stored.map(({ id, occurrence }) => [id, digest(occurrence ?? null)]));
+  const entries = given.filter(
+    ({ id, occurrence }) => !known.has(id) || (occurrence && known.get(id) !== digest(occurrence)),
+  );
   if (entries.length > 0) await client.importMemory(repo, { version: MEMORY_EXPORT_VERSION, entries });
-}
-
-export async function applyDecisions(
-  client: WinnowClient,
-  ended: Review,
-  { dismissals, approval }: History,
-): Promise<Review> {
-  let review = ended;
-  // These are issues for which the summary's marker had no room.
-  for (const { id } of openIssues(ended.result?.issues ?? [])) {
-    const note = dismissals.get(id);
-    if (!note) continue;
-    const change = { status: 'dismissed', by: note.by ?? undefined, reason: note.reason ?? undefined } as const;
-    review = await client.changeIssue(review.id, id, change);
-  }
-  if (!approval || review.state !== 'changes_requested') return review;
-  return client.approve(review.id, { ...approval, iteration: review.iteration });
 }

@@ -8,6 +8,8 @@ export interface Job {
   repo: HostRepo;
   number: number;
   settings: HostSettings;
+  /** The text of the comment that started the job, if one did. */
+  comment?: string | undefined;
 }
 
 /** An empty variable counts as unset, which is how CI withholds a secret. */
@@ -21,6 +23,8 @@ const GithubEvent = z.union([
     .transform(({ issue }) => issue.number),
 ]);
 
+const CommentEvent = z.object({ comment: z.object({ body: z.string() }) });
+
 /** @param given `--pr`. */
 export async function detectJob(env: NodeJS.ProcessEnv, given: number | undefined): Promise<Job> {
   const read: Read = (name) => env[name]?.trim() || undefined;
@@ -31,12 +35,14 @@ export async function detectJob(env: NodeJS.ProcessEnv, given: number | undefine
 
 async function githubJob(read: Read, given: number | undefined): Promise<Job> {
   const inRef = /^refs\/pull\/(\d+)\//.exec(read('GITHUB_REF') ?? '')?.[1];
+  const event = await readEvent(read('GITHUB_EVENT_PATH'));
   return {
+    comment: CommentEvent.safeParse(event).data?.comment.body,
     repo: { kind: 'github', path: read('GITHUB_REPOSITORY') ?? lacks('GITHUB_REPOSITORY is not set.') },
     number:
       given ??
       PullNumber.safeParse(inRef).data ??
-      (await numberInEvent(read('GITHUB_EVENT_PATH'))) ??
+      GithubEvent.safeParse(event).data ??
       lacks('This job is not for a pull request. Run it on the pull_request event, or pass --pr N.'),
     settings: {
       WINNOW_GITHUB_URL: read('WINNOW_GITHUB_URL') ?? read('GITHUB_API_URL'),
@@ -48,9 +54,9 @@ async function githubJob(read: Read, given: number | undefined): Promise<Job> {
   };
 }
 
-async function numberInEvent(path: string | undefined): Promise<number | undefined> {
+async function readEvent(path: string | undefined): Promise<unknown> {
   try {
-    return GithubEvent.safeParse(JSON.parse(await readFile(path ?? '', 'utf8'))).data;
+    return JSON.parse(await readFile(path ?? '', 'utf8'));
   } catch {
     return undefined;
   }

@@ -1,64 +1,71 @@
 // With no server, the pull request itself is the record of earlier rounds and of what people decided.
-import { parseCommand } from '../../shared/hosts/commands.ts';
-import type { Comment, Host, HostUser, PullRequest, Thread } from '../../shared/hosts/host.ts';
+import { follows } from '../../shared/hosts/comment-marks.ts';
+import type { Comment, PullRequest } from '../../shared/hosts/host.ts';
 import { issueOfThread } from '../../shared/hosts/markers.ts';
-import { followsVerdict, readPostedState } from '../../shared/hosts/posted-state.ts';
-import { withRetries } from '../../shared/hosts/retry.ts';
-import type { DismissalNote, Issue } from '../../shared/review/issue.ts';
+import { AUTHOR_CANNOT_APPROVE, needsSecondPerson } from '../../shared/hosts/own-approval.ts';
+import { type PostedState, readPostedState } from '../../shared/hosts/posted-state.ts';
+import { CHANGED_SINCE } from '../../shared/hosts/sightings.ts';
+import type { DismissalNote } from '../../shared/review/issue.ts';
 import type { ReviewType } from '../../shared/review/review-types.ts';
+import { maskText } from '../../shared/secrets/mask.ts';
+import type { Conversation } from './read-conversation.ts';
+
+export interface Decided {
+  note: DismissalNote & { by: string; reason: string };
+  comment: Comment;
+}
 
 export interface History {
-  /** Those that the last summary had as open or dismissed. */
-  issues: Issue[];
-  /** By issue id. */
-  dismissals: Map<string, DismissalNote>;
-  /** Of the present head only. */
-  approval: { by: string; reason: string } | undefined;
-  /** Commands that cannot be obeyed, and why. */
-  refusals: { commentId: string; text: string }[];
+  posted: PostedState | undefined;
+  /** By issue id: the comments that dismiss an issue as it was last posted. */
+  dismissals: Map<string, Decided>;
+  /** Of the verdict that was last posted, which may be of another diff. Oldest first. */
+  approvals: Decided[];
+  /** The types that were asked for since this type's last verdict. */
+  asked: Set<ReviewType>;
+  /** Whether a dismissal or an approval was written since then. */
+  hasNewDecision: boolean;
+  /** Why a command cannot be obeyed, by its comment's id. */
+  refusals: Map<string, string>;
 }
 
 const WHICH_ISSUE = "Name the issue, as in `/winnow dismiss ISSUE REASON`, or reply in the issue's thread.";
+export const UNSEEN_VERDICT =
+  'The verdict on the present diff had not been posted when you wrote. Read it, then approve again.';
 
-export async function readHistory(host: Host, pull: PullRequest, type: ReviewType): Promise<History> {
-  const comments = await withRetries(() => host.comments(pull.number));
-  const threads = await withRetries(() => host.threads(pull.number));
-  const state = readPostedState(comments, type);
-  const issues = state?.issues ?? [];
+export async function readHistory(
+  { comments, orders }: Conversation,
+  pull: PullRequest,
+  type: ReviewType,
+): Promise<History> {
+  const posted = readPostedState(comments, type);
   const history: History = {
-    issues,
-    dismissals: new Map(issues.flatMap(({ id, dismissal }) => (dismissal ? [[id, dismissal]] : []))),
-    approval: undefined,
-    refusals: [],
+    posted,
+    dismissals: new Map(),
+    approvals: [],
+    asked: new Set(),
+    hasNewDecision: false,
+    refusals: new Map(),
   };
-  const placed: { comment: Comment; thread?: Thread }[] = [
-    ...comments.map((comment) => ({ comment })),
-    ...threads.flatMap((thread) => thread.comments.map((comment) => ({ comment, thread }))),
-  ];
-  const canWrite = writerTest(host);
-  for (const { comment, thread } of placed) {
-    // Winnow's own comments begin with a marker, so this also suits a token that belongs to a person.
-    const command = parseCommand(comment.body);
-    if (!command || !(await canWrite(comment.author))) continue;
-    const by = comment.author.login;
-    if ('invalid' in command) {
-      history.refusals.push({ commentId: comment.id, text: command.invalid });
-    } else if (command.name === 'dismiss') {
-      const issueId = command.issueId ?? (thread && issueOfThread(thread)?.issueId);
-      if (issueId) history.dismissals.set(issueId, { by, reason: command.reason, at: comment.createdAt });
-      else history.refusals.push({ commentId: comment.id, text: WHICH_ISSUE });
-    } else if (command.name === 'approve' && followsVerdict(comment, state, pull.headCommit)) {
-      history.approval = { by, reason: command.reason };
-    }
+  for (const { command, comment, thread } of orders) {
+    const isNew = !posted || follows(comment, posted.read ?? posted.seen);
+    const refuse = (text: string): unknown => history.refusals.set(comment.id, text);
+    if ('invalid' in command) refuse(command.invalid);
+    else if (command.name === 'review' && isNew) history.asked.add(command.type);
+    if (!('reason' in command)) continue;
+
+    history.hasNewDecision ||= isNew;
+    const note = { by: comment.author.login, reason: await maskText('', command.reason), at: comment.createdAt };
+    if (command.name === 'dismiss') {
+      const id = command.issueId ?? (thread && issueOfThread(thread)?.issueId);
+      const since = id && posted?.sightings.find(({ issues }) => Object.hasOwn(issues, id))?.since;
+      if (!id) refuse(WHICH_ISSUE);
+      else if (since && follows(comment, since)) history.dismissals.set(id, { note, comment });
+      else if (since && isNew) refuse(CHANGED_SINCE);
+    } else if (posted && follows(comment, posted.seen)) {
+      if (comment.author.id === pull.author.id && needsSecondPerson(posted.files)) refuse(AUTHOR_CANNOT_APPROVE);
+      else history.approvals.push({ note, comment });
+    } else if (posted && isNew) refuse(UNSEEN_VERDICT);
   }
   return history;
-}
-
-function writerTest(host: Host): (user: HostUser) => Promise<boolean> {
-  const answers = new Map<string, boolean>();
-  return async (user) => {
-    const answer = answers.get(user.id) ?? (await withRetries(() => host.canWrite(user)));
-    answers.set(user.id, answer);
-    return answer;
-  };
 }

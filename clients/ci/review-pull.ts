@@ -1,28 +1,25 @@
-// `winnow review --post`: one round of a pull request's review, in a CI job.
+// `winnow review --post`: a pull request's reviews, in a CI job.
 import { resolve } from 'node:path';
 import { openHost } from '../../shared/adapters/open-host.ts';
-import { MAX_DESCRIPTION_CHARS } from '../../shared/api/requests.ts';
-import type { Review } from '../../shared/api/responses.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
-import { messageOf, WinnowError } from '../../shared/errors.ts';
+import { WinnowError } from '../../shared/errors.ts';
+import { parseCommand } from '../../shared/hosts/commands.ts';
 import { type Check, checkName } from '../../shared/hosts/host.ts';
-import { checkOf, postReview } from '../../shared/hosts/post-review.ts';
-import { replyOnce } from '../../shared/hosts/replies.ts';
 import { withRetries } from '../../shared/hosts/retry.ts';
-import { sections } from '../../shared/report/reporter.ts';
-import { clip } from '../../shared/report/wording.ts';
+import { verdictOf } from '../../shared/report/verdict.ts';
+import { REVIEW_TYPES, type ReviewType } from '../../shared/review/review-types.ts';
 import { reportEmpty } from '../cli/change.ts';
-import { EXIT } from '../cli/exit-status.ts';
+import { EXIT, exitStatus } from '../cli/exit-status.ts';
 import type { RequestFlags } from '../cli/flags.ts';
+import { startProgress } from '../cli/progress.ts';
 import { reviewOptions } from '../cli/review-options.ts';
 import { runReview } from '../cli/run-review.ts';
-import { printError } from '../cli/streams.ts';
 import { withClient } from '../service/connect.ts';
-import { uploadChange } from '../service/upload-change.ts';
-import { applyDecisions, earlierIssuesOf, rememberDismissals } from './apply-history.ts';
+import { follow } from '../service/follow.ts';
 import { detectJob } from './detect-job.ts';
 import { pullChange } from './pull-change.ts';
+import { type Conversation, readConversation } from './read-conversation.ts';
 import { readHistory } from './read-history.ts';
+import { type PullJob, type Round, type Runner, reviewRound, settledVerdict } from './review-round.ts';
 
 const NOTHING_CHANGED: Omit<Check, 'name'> = {
   state: 'success',
@@ -32,47 +29,64 @@ const NOTHING_CHANGED: Omit<Check, 'name'> = {
 
 export async function reviewPull(flags: RequestFlags): Promise<number> {
   const options = await reviewOptions(flags);
-  const { repo, number, settings } = await detectJob(process.env, flags.pr);
+  const { repo, number, settings, comment } = await detectJob(process.env, flags.pr);
   const host = await openHost(settings, repo);
   const pull = await withRetries(() => host.pullRequest(number));
   if (!pull.isOpen) throw new WinnowError('closed', `Pull request ${number} is closed, so it was not reviewed.`);
-  const { type = 'full' } = flags;
-  const commit = pull.headCommit;
+  const { type: ownType = 'full' } = flags;
   const change = await pullChange(repo.kind, pull, resolve(flags.repo ?? '.'), flags.remoteUrl ?? pull.remote);
   if (change.patch.length === 0) {
-    await withRetries(() => host.setCheck(commit, { name: checkName(type), ...NOTHING_CHANGED }));
+    await withRetries(() => host.setCheck(pull.headCommit, { name: checkName(ownType), ...NOTHING_CHANGED }));
     return reportEmpty(change, flags.format);
   }
-  const history = await readHistory(host, pull, type);
+  const conversation = await readConversation(host, number);
 
-  const { review, status } = await withClient(async (client) => {
-    await rememberDismissals(client, change.repo, number, history);
-    const body = {
-      ...options,
-      ...(await uploadChange(client, change)),
-      repo: change.repo,
-      pr: number,
-      type,
-      description: options.description ?? clip(sections(pull.title, pull.description), MAX_DESCRIPTION_CHARS),
-      earlierIssues: earlierIssuesOf(history),
+  return withClient(async (client) => {
+    const job = { client, host, pull, change, options, read: conversation.read };
+    const reported: Runner = (submission) => runReview(client, submission, flags);
+    // Standard output holds one report.
+    const unreported: Runner = async ({ send, decide }) => {
+      const ended = await follow(client, await send(), new AbortController().signal, startProgress());
+      const review = (await decide?.(ended)) ?? ended;
+      return { review, status: exitStatus(verdictOf(review), flags.failOn) };
     };
-    const send = async (): Promise<Review> => {
-      const started = await client.submit(body);
-      // Whatever stops this will stop the final check too, and is reported then.
-      await host.setCheck(commit, checkOf({ review: started, commit, fromCi: true })).catch(() => {});
-      return started;
-    };
-    const decide = (ended: Review): Promise<Review> => applyDecisions(client, ended, history);
-    return runReview(client, { label: `pull request ${number} (${change.label})`, send, decide }, flags);
+    const statuses: number[] = [];
+    for (const round of await roundsOf(job, conversation, ownType, comment)) {
+      const status = await reviewRound(job, round, statuses.length === 0 ? reported : unreported);
+      if (round.isAsked || round.type === ownType || status === EXIT.failed || statuses.length === 0)
+        statuses.push(status);
+    }
+    return (
+      [EXIT.failed, EXIT.changesRequested, EXIT.needsDiscussion].find((worst) => statuses.includes(worst)) ?? EXIT.ok
+    );
   });
+}
 
-  try {
-    const diffs = review.result?.openIssues ? await parsePatch(change.patch) : undefined;
-    await postReview(host, { number, review, commit, diffs, fromCi: true });
-    for (const { commentId, text } of history.refusals) await replyOnce(host, number, commentId, text);
-    return status;
-  } catch (error) {
-    printError(`The review could not be posted in full. ${messageOf(error)}`);
-    return EXIT.failed;
-  }
+/**
+ * The types that this job runs. The first is the one that it reports.
+ * @param trigger The comment that started the job, if one did.
+ */
+async function roundsOf(
+  job: PullJob,
+  conversation: Conversation,
+  ownType: ReviewType,
+  trigger: string | undefined,
+): Promise<Round[]> {
+  const all = await Promise.all(
+    REVIEW_TYPES.map(async (type): Promise<Round> => {
+      const history = await readHistory(conversation, job.pull, type);
+      // A bare `/winnow review` is read as `full`, and in a job of another type means that type.
+      return { type, history, isAsked: history.asked.has(type) || (type === ownType && history.asked.has('full')) };
+    }),
+  );
+  const command = parseCommand(conversation.orders.find(({ comment }) => comment.body === trigger)?.comment.body ?? '');
+  const named = command && 'type' in command && command.type !== 'full' ? command.type : ownType;
+  const own = all.filter(({ type }) => type === named);
+  // The job for `full` also serves the types that have no job of their own.
+  const others = ownType === 'full' ? all.filter(({ type }) => type !== named) : [];
+  const asked = others.filter(({ isAsked }) => isAsked);
+  const decided = others.filter(
+    ({ isAsked, history }) => !isAsked && history.hasNewDecision && settledVerdict(job, history),
+  );
+  return named === ownType ? [...asked, ...own, ...decided] : [...own, ...asked, ...decided];
 }

@@ -3,7 +3,7 @@ name: Winnow
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   issue_comment:
     types: [created]
   pull_request_review_comment:
@@ -13,9 +13,11 @@ permissions: {}
 
 jobs:
   review:
+    # Of edits, only a change of base counts: it gives the same head another diff.
     # A fork's own events get no secret and cannot post, so it waits for a member's `/winnow review`.
     if: >-
       (github.event_name == 'pull_request' && !github.event.pull_request.draft
+        && (github.event.action != 'edited' || github.event.changes.base)
         && github.event.pull_request.head.repo.full_name == github.repository)
       || (startsWith(github.event.comment.body, '/winnow')
         && contains(fromJSON('["OWNER", "MEMBER", "COLLABORATOR"]'), github.event.comment.author_association)

@@ -61,7 +61,7 @@ export function addWebhookRoutes(app: App, services: ApiServices): void {
           return c.json({ ignored: `No repository is served, since ${services.policy.remotes.name} is empty.` }, 200);
 
         // A manual redelivery repeats the delivery's id, and Step Functions runs a name only once.
-        const execution = `sync-${kind}-${hostEvent.number}-${randomId()}`;
+        const execution = `sync-${kind}-${'number' in hostEvent ? hostEvent.number : 'branch'}-${randomId()}`;
         await services.workflow.start(execution, { event: 'sync', hostEvent });
         return c.json({ execution }, 202);
       },

@@ -1,14 +1,17 @@
 import { type Check, checkName } from '../../shared/hosts/host.ts';
-import { isOfHead, reviewsOf, type ServedPull, typesToReview } from './served-pull.ts';
+import { passesCheck } from '../../shared/hosts/post-review.ts';
+import { wholeReviewView } from '../api/views.ts';
+import { diffTest } from './same-diff.ts';
+import { reviewsOf, type ServedPull, typesToReview } from './served-pull.ts';
 
 /** Copies the verdicts on the pull request's head to the queue's commit. Nothing is reviewed. */
 export async function mirrorVerdicts(served: ServedPull, commit: string): Promise<string> {
-  const { host, pull } = served;
+  const { services, host, pull } = served;
   const existing = await reviewsOf(served);
+  const ofDiff = existing.filter(await diffTest(served, existing));
   for (const type of typesToReview(existing)) {
-    const isApproved = existing.some(
-      (review) => review.type === type && review.state === 'approved' && isOfHead(review, pull),
-    );
+    const review = ofDiff.find((candidate) => candidate.type === type);
+    const isApproved = review !== undefined && passesCheck(await wholeReviewView(services, review));
     const head = pull.headCommit.slice(0, 7);
     // Never pending: nothing would come back to this commit to finish the check.
     const verdict: Pick<Check, 'state' | 'title'> = isApproved

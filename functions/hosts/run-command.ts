@@ -1,6 +1,10 @@
 import type { Command } from '../../shared/hosts/commands.ts';
 import type { Comment, Thread } from '../../shared/hosts/host.ts';
 import { issueOfThread } from '../../shared/hosts/markers.ts';
+import { AUTHOR_CANNOT_APPROVE, needsSecondPerson } from '../../shared/hosts/own-approval.ts';
+import { readPostedState } from '../../shared/hosts/posted-state.ts';
+import { CHANGED_SINCE, wasShown } from '../../shared/hosts/sightings.ts';
+import type { Issue } from '../../shared/review/issue.ts';
 import type { IterationRecord, ReviewRecord } from '../../shared/review/record.ts';
 import type { ReviewType } from '../../shared/review/review-types.ts';
 import { isActive, TRANSITIONS } from '../../shared/review/transitions.ts';
@@ -8,8 +12,10 @@ import { maskText } from '../../shared/secrets/mask.ts';
 import { dismiss } from '../api/dismissals.ts';
 import { committedDetails } from '../api/views.ts';
 import { resumedReviews } from './resume.ts';
+import { type DiffTest, diffTest } from './same-diff.ts';
 import { isOfHead, reviewsOf, type ServedPull } from './served-pull.ts';
 import { submitHead } from './submit-head.ts';
+import { syncPull } from './sync-pull.ts';
 
 /** Why a command did nothing, or null. */
 type Refusal = string | null;
@@ -58,22 +64,39 @@ async function reviewHead(served: ServedPull, type: ReviewType, placed: PlacedCo
   return started || isUnderWay ? null : 'The pull request changed just now. Ask again to review its new head.';
 }
 
+/** A decision must not pass a diff that is gone, so a review whose base has changed unannounced is first replaced. */
+async function refreshed(served: ServedPull): Promise<{ all: ReviewRecord[]; isOfDiff: DiffTest }> {
+  const all = await reviewsOf(served);
+  const isOfDiff = await diffTest(served, all);
+  const isOutdated = (review: ReviewRecord): boolean =>
+    review.current.link !== undefined && review.current.headCommit === served.pull.headCommit && !isOfDiff(review);
+  if (!all.some(isOutdated)) return { all, isOfDiff };
+  await syncPull(served);
+  return { all: await reviewsOf(served), isOfDiff };
+}
+
 async function approve(served: ServedPull, reason: string, placed: PlacedComment): Promise<Refusal> {
   const { author, createdAt } = placed.comment;
-  const { reviews, pull } = served;
-  const isWaiting = (review: ReviewRecord): boolean => review.state === 'changes_requested' && isOfHead(review, pull);
+  const { services, reviews, pull } = served;
+  const { all, isOfDiff } = await refreshed(served);
+  const isWaiting = (review: ReviewRecord): boolean => review.state === 'changes_requested' && isOfDiff(review);
   // Nobody can approve findings that did not exist when they wrote.
   const wasSeen = ({ current: { endedAt } }: ReviewRecord): boolean =>
     endedAt !== null && Date.parse(endedAt) <= Date.parse(createdAt);
   const decision = { action: 'approve', by: author.login, reason: await maskText('', reason) } as const;
-  const all = await reviewsOf(served);
+  const due = all.filter((review) => isWaiting(review) && wasSeen(review));
+  for (const review of author.id === pull.author.id ? due : []) {
+    if (needsSecondPerson((await committedDetails(services, review))?.files ?? [])) return AUTHOR_CANNOT_APPROVE;
+  }
   const decided = await Promise.all(
-    all.map(({ id }) => reviews.decideIf(id, decision, (review) => isWaiting(review) && wasSeen(review))),
+    due.map(({ id, current }) =>
+      reviews.decideIf(id, decision, (review) => review.current.number === current.number && isWaiting(review)),
+    ),
   );
   if ((await decidedEarlier(served, all, placed, 'approve')) || decided.includes(true)) return null;
   return all.some((review) => isWaiting(review) || isActive(review.state))
-    ? 'The review of the latest commit had not ended when you wrote. Read it, then approve again.'
-    : 'There is nothing to approve: no review of the latest commit requests changes.';
+    ? 'The review of the present diff had not ended when you wrote. Read it, then approve again.'
+    : 'There is nothing to approve: no review of the present diff requests changes.';
 }
 
 async function cancel(served: ServedPull, placed: PlacedComment): Promise<Refusal> {
@@ -137,13 +160,28 @@ async function dismissIssue(
   if (!issueId) return "Reply in the issue's thread, or name the issue: `/winnow dismiss ISSUE REASON`.";
   let refusal: Refusal = 'No review of this pull request has that issue.';
   // Reviews of two types can report the same issue, and a dismissal holds for the whole repository.
-  for (const review of await reviewsOf(served)) {
+  const { all, isOfDiff } = await refreshed(served);
+  for (const review of all) {
     const issue = (await committedDetails(services, review))?.issues.find(({ id }) => id === issueId);
-    if (issue?.status === 'fixed') refusal &&= 'That issue is fixed already.';
-    else if (issue) {
+    if (!issue) continue;
+    const awaitsReview =
+      review.current.headCommit === served.pull.headCommit && review.current.link && !isOfDiff(review);
+    if (issue.status === 'fixed' || issue.status === 'withdrawn') refusal &&= `That issue is ${issue.status} already.`;
+    else if (awaitsReview) refusal &&= 'The base has changed since that review. Ask for a new one: `/winnow review`.';
+    else if (await hadSeen(served, review, issue, comment)) {
       await dismiss(services, review, issueId, { by: comment.author.login, reason: command.reason });
       refusal = null;
-    }
+    } else refusal &&= issue.status === 'dismissed' ? null : CHANGED_SINCE;
   }
   return refusal;
+}
+
+/** A delivery can come after a push has put other code under the issue's id. */
+async function hadSeen(served: ServedPull, review: ReviewRecord, issue: Issue, comment: Comment): Promise<boolean> {
+  const { host, reviews, pull } = served;
+  const posted = readPostedState(await host.comments(pull.number), review.type);
+  if (posted && wasShown(posted.sightings, issue, comment)) return true;
+  // The summary may have had no room for it, or have failed to post.
+  const endedAt = (await reviews.store.iteration(review, review.lastResult ?? 0))?.endedAt;
+  return Boolean(endedAt && Date.parse(endedAt) <= Date.parse(comment.createdAt));
 }

@@ -33,6 +33,7 @@ export async function submitHead(
       priority: kept?.priority ?? 'normal',
       description: description.slice(0, MAX_DESCRIPTION_CHARS),
       requestedBy: requestedBy.login,
+      author: pull.author.login,
       callback: kept?.callback,
       options: kept?.options ?? {},
     } satisfies Submission;

@@ -1,22 +1,22 @@
 // Brings a pull request's reviews into line with what it is now, so the order and number of deliveries do not matter.
-import { checkName, type PullRequest } from '../../shared/hosts/host.ts';
+import { checkName } from '../../shared/hosts/host.ts';
 import type { ReviewRecord } from '../../shared/review/record.ts';
 import type { ReviewType } from '../../shared/review/review-types.ts';
 import { isActive, TRANSITIONS } from '../../shared/review/transitions.ts';
 import { resumedReviews } from './resume.ts';
-import { isOfHead, isUnchanged, reviewsOf, type ServedPull, typesToReview } from './served-pull.ts';
+import { type DiffTest, diffTest } from './same-diff.ts';
+import { isUnchanged, reviewsOf, type ServedPull, typesToReview } from './served-pull.ts';
 import { submitHead } from './submit-head.ts';
 
-const CLOSED = 'The pull request was closed';
 /** The service's own mishaps, which say nothing about the change. */
 const WORTH_REPEATING = ['not_started', 'interrupted'];
 const MOST_READS = 10;
 
 /** @returns What came of it, for the execution's history. */
-export async function syncPull(served: ServedPull): Promise<string> {
+export async function syncPull(served: ServedPull, rewrittenAt = ''): Promise<string> {
   let { pull } = served;
   for (let reads = 0; reads < MOST_READS; reads++) {
-    const outcome = await follow({ ...served, pull });
+    const outcome = await follow({ ...served, pull }, rewrittenAt);
     const latest = await served.host.pullRequest(pull.number);
     if (isUnchanged(pull, latest)) return outcome;
     pull = latest;
@@ -24,7 +24,7 @@ export async function syncPull(served: ServedPull): Promise<string> {
   throw new Error('The pull request changed each time that it was read.');
 }
 
-async function follow(served: ServedPull): Promise<string> {
+async function follow(served: ServedPull, rewrittenAt: string): Promise<string> {
   const { reviews, host, pull } = served;
   const existing = await resumedReviews(served);
   if (!pull.isOpen) {
@@ -32,24 +32,27 @@ async function follow(served: ServedPull): Promise<string> {
     return 'The pull request is closed.';
   }
 
-  const upToDate = existing.filter((review) => covers(review, pull));
+  const isOfDiff = await diffTest(served, existing);
+  // One that has no merge base to compare yet may have fetched the old base.
+  const mayBeStale: DiffTest = ({ current }) => current.baseCommit === null && current.requestedAt < rewrittenAt;
+  const covers: DiffTest = (review) => isOfDiff(review) && !mayBeStale(review) && !isWorthRepeating(review);
+  const upToDate = existing.filter(covers);
   for (const review of upToDate.filter(isUnposted)) await reviews.post(review);
   if (pull.isDraft) return 'A draft waits.';
   const due = typesToReview(existing).filter((type) => !upToDate.some((review) => review.type === type));
   if (due.length === 0) return 'The head has its review already.';
 
   if (pull.isFork && !(await host.canWrite(pull.author))) {
-    await awaitMaintainer(served, due);
+    await awaitMaintainer(served, due, covers);
     return 'A fork waits for a maintainer.';
   }
-  for (const type of due) await submitHead(served, type, pull.author, (review) => covers(review, pull));
+  for (const type of due) await submitHead(served, type, pull.author, covers);
   return 'The head is under review.';
 }
 
-function covers(review: ReviewRecord, pull: PullRequest): boolean {
-  const { decision, error } = review.current;
-  const wasClosed = decision?.action === 'cancel' && decision.reason === CLOSED;
-  return isOfHead(review, pull) && !wasClosed && !WORTH_REPEATING.includes(error?.code ?? '');
+/** A person's cancellation names them. One that names nobody was made when the pull request closed. */
+function isWorthRepeating({ current: { decision, error } }: ReviewRecord): boolean {
+  return (decision?.action === 'cancel' && decision.by === null) || WORTH_REPEATING.includes(error?.code ?? '');
 }
 
 function isUnposted({ state, updatedAt, current: { publication } }: ReviewRecord): boolean {
@@ -61,12 +64,12 @@ function isUnposted({ state, updatedAt, current: { publication } }: ReviewRecord
 async function cancelAsClosed({ reviews }: ServedPull, { id }: ReviewRecord): Promise<void> {
   await reviews.decideIf(
     id,
-    { action: 'cancel', by: null, reason: CLOSED },
+    { action: 'cancel', by: null, reason: 'The pull request was closed' },
     ({ state, current }) => current.link !== undefined && TRANSITIONS[state].cancel !== undefined,
   );
 }
 
-async function awaitMaintainer(served: ServedPull, types: ReviewType[]): Promise<void> {
+async function awaitMaintainer(served: ServedPull, types: ReviewType[], covers: DiffTest): Promise<void> {
   const { reviews, host, pull } = served;
   for (const type of types) {
     const command = type === 'full' ? '/winnow review' : `/winnow review ${type}`;
@@ -79,6 +82,6 @@ async function awaitMaintainer(served: ServedPull, types: ReviewType[]): Promise
   }
   // A maintainer may have asked meanwhile, and that review's check has just been overwritten.
   for (const review of await reviewsOf(served)) {
-    if (types.includes(review.type) && covers(review, pull)) await reviews.post(review);
+    if (types.includes(review.type) && covers(review)) await reviews.post(review);
   }
 }

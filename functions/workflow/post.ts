@@ -9,6 +9,7 @@ import { sourceKeys } from '../../shared/store/blob-keys.ts';
 import { LeaseHeld, withLease } from '../../shared/store/lease.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
 import { wholeReviewView } from '../api/views.ts';
+import { baseRef } from '../hosts/served-pull.ts';
 import type { WorkflowServices } from '../services.ts';
 
 /** A `waitSeconds` of 0 ends the attempts. The workflow waits, since a Retry could not heed the host's Retry-After. */
@@ -58,6 +59,11 @@ async function reconcile(services: WorkflowServices, reviewId: string): Promise<
     wholeReviewView(services, stored),
     current.result ? services.blobs.get(sourceKeys(stored, current).patch) : undefined,
   ]);
+  // A check belongs to the commit, where it would pass the new base's diff too. That diff gets a review of its own.
+  if (stored.state === 'approved') {
+    const pull = await host.pullRequest(number);
+    if (pull.headCommit === current.source.head && baseRef(pull) !== current.source.base) return;
+  }
   await postReview(host, { number, review, commit: current.source.head, diffs: patch && (await parsePatch(patch)) });
   // A review that has changed since has a post of its own to come.
   await record(services, reviewId, { state: 'posted', error: null }, stored.updatedAt);

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { WinnowError } from '../../shared/errors.ts';
 import type { HostEvent } from '../../shared/hosts/host.ts';
 import { SyncInput } from '../../shared/store/ports.ts';
@@ -5,28 +6,56 @@ import { rethrowLasting } from '../hosts/host-faults.ts';
 import { mirrorVerdicts } from '../hosts/merge-group.ts';
 import { obeyComment } from '../hosts/obey-comment.ts';
 import { openPull } from '../hosts/served-pull.ts';
+import { followBranch } from '../hosts/stacked-pulls.ts';
 import { syncPull } from '../hosts/sync-pull.ts';
 import type { WorkflowServices } from '../services.ts';
 
-/** Acts on a delivery. The outcome is only for the execution's history. */
-export async function sync(services: WorkflowServices, input: unknown): Promise<{ outcome: string }> {
+/** `outcome` is only for the execution's history. A `waitSeconds` of 0 ends the looks. */
+const Synced = z.object({ outcome: z.string(), looks: z.int(), waitSeconds: z.int() });
+type Synced = z.infer<typeof Synced>;
+const Input = z.object({ ...SyncInput.shape, synced: Synced.optional() });
+
+interface Look {
+  outcome: string;
+  /** The host's API does not show what the delivery named. */
+  differs?: boolean;
+}
+
+/** A delivery that is merely late looks the same as an API that lags, so these run out. */
+const LOOK_AGAIN_SECONDS = [2, 5, 15, 45, 120];
+
+/** Acts on a delivery. */
+export async function sync(services: WorkflowServices, input: unknown): Promise<Synced> {
+  const { hostEvent, synced } = Input.parse(input);
+  const looks = (synced?.looks ?? 0) + 1;
   try {
-    return { outcome: await act(services, SyncInput.parse(input).hostEvent) };
+    const { outcome, differs } = await act(services, hostEvent);
+    return { outcome, looks, waitSeconds: (differs && LOOK_AGAIN_SECONDS[looks - 1]) || 0 };
   } catch (error) {
     // An app can be installed on more repositories than the deployment serves.
-    if (error instanceof WinnowError && error.code === 'address_not_allowed') return { outcome: error.message };
+    if (error instanceof WinnowError && error.code === 'address_not_allowed') {
+      return { outcome: error.message, looks, waitSeconds: 0 };
+    }
     return rethrowLasting(error);
   }
 }
 
-async function act(services: WorkflowServices, event: HostEvent): Promise<string> {
+async function act(services: WorkflowServices, event: HostEvent): Promise<Look> {
+  if (event.kind === 'branch') return { outcome: await followBranch(services, event) };
   const served = await openPull(services, event.repo, event.number);
   switch (event.kind) {
-    case 'pull':
-      return syncPull(served);
     case 'command':
-      return obeyComment(served, event);
+      return { outcome: await obeyComment(served, event) };
     case 'merge_group':
-      return mirrorVerdicts(served, event.commit);
+      return { outcome: await mirrorVerdicts(served, event.commit) };
+    case 'pull': {
+      const { headCommit, baseBranch, branch, remote, isFork } = served.pull;
+      const { repo, head = headCommit, base = baseBranch, before, rewrittenAt } = event;
+      if (head !== headCommit || base !== baseBranch) return { outcome: await syncPull(served), differs: true };
+      const outcome = await syncPull(served, rewrittenAt);
+      if (before && !isFork)
+        await followBranch(services, { kind: 'branch', repo, remote, branch, before, after: head });
+      return { outcome };
+    }
   }
 }

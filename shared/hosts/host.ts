@@ -87,6 +87,7 @@ export interface Host {
   threads(number: number): Promise<Thread[]>;
   /** As one review. After a failure, any or none of them may have landed. */
   addInlineComments(number: number, commit: string, comments: InlineComment[]): Promise<void>;
+  addReply(number: number, thread: Thread, body: string): Promise<void>;
   setResolved(number: number, threadId: string, isResolved: boolean): Promise<void>;
   /** Replaces the check of that name on the commit. */
   setCheck(commit: string, check: Check): Promise<void>;
@@ -113,7 +114,26 @@ export class HostError extends Error {
 
 /** What a delivery asks us to look at. */
 export const HostEvent = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('pull'), repo: HostRepo, number: z.int() }),
+  /** `head` and `base` are only compared with what the host shows. `before` is the head that a push replaced. */
+  z.object({
+    kind: z.literal('pull'),
+    repo: HostRepo,
+    number: z.int(),
+    head: z.string().optional(),
+    base: z.string().optional(),
+    before: z.string().optional(),
+    /** When Winnow learned that the base had been rewritten. */
+    rewrittenAt: z.string().optional(),
+  }),
+  /** A push that may have rewritten the base of some pull requests. */
+  z.object({
+    kind: z.literal('branch'),
+    repo: HostRepo,
+    remote: z.string(),
+    branch: z.string(),
+    before: z.string(),
+    after: z.string(),
+  }),
   /** The comment is read from the host again, so its text is not carried. */
   z.object({
     kind: z.literal('command'),

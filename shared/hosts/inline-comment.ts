@@ -3,8 +3,9 @@ import { type DiffLine, existsOn, type FileDiff, lineNumberOn, numberLines } fro
 import { code, codeBlock, inertCode, prose, proseLine } from '../report/markdown/escape.ts';
 import { renderFix } from '../report/markdown/issue.ts';
 import { sections } from '../report/reporter.ts';
+import { describeDismissal } from '../report/rounds.ts';
 import { clip, joinFacts } from '../report/wording.ts';
-import type { Fix, Issue } from '../review/issue.ts';
+import type { DismissalNote, Fix, Issue } from '../review/issue.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import type { Span } from '../review/setting.ts';
 import type { Host, InlineComment } from './host.ts';
@@ -32,10 +33,11 @@ export function inlineComment(
 
   const bodyWith = (remedy: string | false | null): string =>
     sections(
-      marker('issue', type, issue.id),
+      marker('issue', type, issue.id, ...(issue.lapsed ? [issue.lapsed.at] : [])),
       `**${proseLine(issue.title)}**`,
       prose(clip(issue.body, MAX_BODY_CHARS)),
       issue.cites && `Breaks: ${proseLine(issue.cites.text)} (${code(issue.cites.source)})`,
+      issue.lapsed && renderLapse(issue.lapsed),
       remedy,
       joinFacts(`**${issue.severity}**`, issue.category, code(issue.id), 'False alarm? Reply `/winnow dismiss REASON`'),
     );
@@ -52,6 +54,11 @@ export function inlineComment(
     otherLine: last.kind === 'context' ? lineNumberOn(side === 'new' ? 'old' : 'new', last) : null,
     body,
   };
+}
+
+export function renderLapse(note: DismissalNote): string {
+  const dismissal = clip(`It was dismissed ${describeDismissal(note) || 'earlier'}`, MAX_BODY_CHARS);
+  return `This is open again, because the code that its dismissal rested on has changed. ${proseLine(dismissal)}`;
 }
 
 /** The issue's fix unless it would change nothing, and the lines that it replaces if one hunk shows them all. */

@@ -2,7 +2,7 @@
 import { REVIEW_TYPES, type ReviewType } from '../review/review-types.ts';
 import type { Comment, Thread } from './host.ts';
 
-type Kind = 'summary' | 'issue' | 'reply';
+type Kind = 'summary' | 'issue' | 'reply' | 'lapsed';
 
 const MARKER = /^<!-- winnow:(\w+) ([\w%.~ -]*) -->/;
 

@@ -4,13 +4,15 @@ import type { FileDiff } from '../diff/file-diff.ts';
 import { sections } from '../report/reporter.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import { isActive } from '../review/transitions.ts';
+import { newestOf } from './comment-marks.ts';
 import { type Check, type Comment, checkName, type Host } from './host.ts';
 import { usefulFix } from './inline-comment.ts';
 import { marker, summariesOf } from './markers.ts';
+import { type JobNotes, nextState, roundOf } from './next-state.ts';
 import { IssueThreads } from './post-threads.ts';
-import { newestOf, type PostedState, packState, readPostedState } from './posted-state.ts';
+import { type PostedState, packState, readPostedState } from './posted-state.ts';
 import { withRetries } from './retry.ts';
-import { headline, renderSummary } from './summary.ts';
+import { headline, isPartial, renderSummary } from './summary.ts';
 
 export interface Posting {
   number: number;
@@ -20,8 +22,10 @@ export interface Posting {
   commit: string;
   /** Without them no thread is started, and the summary spells out the issues. */
   diffs: FileDiff[] | undefined;
-  /** No server is listening for commands. */
-  fromCi?: boolean;
+  /** Set by a CI job, for which no server is listening for commands. */
+  job?: JobNotes;
+  /** The summary shows this very verdict already, and perhaps in more detail. */
+  isShown?: boolean;
 }
 
 /** Runs a step whose failure must not stop the others, and tells whether it worked. */
@@ -50,10 +54,16 @@ export async function postReview(host: Host, posting: Posting): Promise<void> {
   if (failures.length > 0) throw failures[0];
 }
 
-export function checkOf({ review, commit, fromCi = false }: Pick<Posting, 'review' | 'commit' | 'fromCi'>): Check {
+/** A check speaks for the whole change, so no decision on a part of it can pass one. */
+export function passesCheck(review: Review): boolean {
+  return review.state === 'approved' && !isPartial(review);
+}
+
+export function checkOf({ review, commit, job }: Pick<Posting, 'review' | 'commit' | 'job'>): Check {
+  const fromCi = job !== undefined;
   return {
     name: checkName(review.type),
-    state: review.state === 'approved' ? 'success' : isActive(review.state) ? 'pending' : 'failure',
+    state: passesCheck(review) ? 'success' : isActive(review.state) ? 'pending' : 'failure',
     title: headline(review),
     // A character takes up to three bytes.
     summary: renderSummary({ review, commit, fromCi, hasThread: () => true }, MAX_CHECK_SUMMARY_BYTES / 3),
@@ -61,36 +71,37 @@ export function checkOf({ review, commit, fromCi = false }: Pick<Posting, 'revie
 }
 
 async function postComments(host: Host, posting: Posting, attempt: Attempt): Promise<void> {
-  const { number, commit, review, diffs = [], fromCi = false } = posting;
-  const { type, result } = review;
+  const { number, commit, review, diffs = [], job, isShown } = posting;
+  const { type } = review;
   const comments = await withRetries(() => host.comments(number));
   const earlier = readPostedState(comments, type);
   const write = (shown: Review, state: PostedState | undefined, threaded?: Set<string>): Promise<void> => {
     const packed = state ? packState(state, Math.min(MAX_STATE_CHARS, host.maxBodyChars / 3)) : '';
     const hidden = marker('summary', type, packed);
-    const input = { review: shown, commit, fromCi, hasThread: (id: string): boolean => threaded?.has(id) ?? false };
+    const input = {
+      review: shown,
+      commit,
+      fromCi: job !== undefined,
+      hasThread: (id: string): boolean => threaded?.has(id) ?? false,
+    };
     const body = sections(hidden, renderSummary(input, host.maxBodyChars - hidden.length - 2));
     return ensureSummary(host, number, type, body, comments);
   };
   // An iteration without a result says nothing about the issues, so threads and the marker stay as they are.
-  if (!result) return write(review, earlier);
+  if (!review.result) return write(review, earlier);
 
+  const round = roundOf(earlier, commit, review.baseCommit);
+  const files = new Map(diffs.map((file) => [file.path, file]));
+  const result = { ...review.result, issues: asPosted(review.result, files, round, earlier) };
   const existing = await withRetries(() => host.threads(number));
   const threads = new IssueThreads(host, { number, commit, type }, existing);
-  const files = new Map(diffs.map((file) => [file.path, file]));
   await attempt(() => threads.start(result, files));
   const threadsAgree = await attempt(() => threads.settle(result, earlier));
+  if (isShown && threadsAgree === earlier?.threadsAgree) return;
 
-  const { round, seen } =
-    earlier?.commit === commit
-      ? earlier
-      : {
-          round: (earlier?.round ?? 0) + 1,
-          seen: newestOf([...comments, ...existing.flatMap((thread) => thread.comments)]),
-        };
-  const issues = asPosted(result, files, round, earlier);
-  const state = { commit, round, seen, threadsAgree, issues };
-  await write({ ...review, iteration: round, result: { ...result, issues } }, state, threads.posted);
+  const now = newestOf([...comments, ...existing.flatMap((thread) => thread.comments)]);
+  const state = { ...nextState(earlier, { review, result, commit, now, job }), threadsAgree };
+  await write({ ...review, iteration: round, result }, state, threads.posted);
 }
 
 /** Readers count rounds by what the pull request has shown. A CI runner's iterations start again at 1. */

@@ -2,26 +2,57 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as z from 'zod';
 import { MAX_EARLIER_ISSUES, MAX_EARLIER_ISSUES_BYTES } from '../api/requests.ts';
+import { Result, Review } from '../api/responses.ts';
 import { clip } from '../report/wording.ts';
-import { bySeverity, Issue } from '../review/issue.ts';
+import { type DismissalNote, Issue } from '../review/issue.ts';
+import { FileApproval, FileEntry } from '../review/result.ts';
 import type { ReviewType } from '../review/review-types.ts';
+import { Mark, newestOf } from './comment-marks.ts';
 import type { Comment } from './host.ts';
 import { markerOf, summariesOf } from './markers.ts';
+import { Sighting, sightingsOf } from './sightings.ts';
 
-export const PostedState = z.object({
+/** A verdict that another run would only repeat. Its issues are the state's own. */
+const Settled = z.object({
+  /** A digest of all besides the diff that it depends on. */
+  terms: z.string(),
+  review: Review.pick({ id: true, iteration: true, priority: true, createdAt: true, updatedAt: true }),
+  result: Result.omit({ issues: true, files: true, edits: true, filesCursor: true, issuesCursor: true }),
+});
+
+const Fields = z.object({
   commit: z.string(),
-  /** Counts the commits that got a verdict. An issue's `since` is such a round. */
+  /** The merge base. With `commit`, it names the diff. */
+  base: z.string().nullish(),
+  /** Counts the diffs that got a verdict. An issue's `since` is such a round. */
   round: z.int(),
-  /** The newest comments when this commit's verdict first appeared. Hosts tell the time only to the second. */
-  seen: z.object({ at: z.string(), ids: z.array(z.string()) }),
+  /** Since when the summary has shown this diff's verdict with no more against it. An approval has to follow this. */
+  seen: Mark,
+  /** How far a CI job has read the commands. */
+  read: Mark.optional(),
   /** False if a thread could not be resolved or reopened. */
   threadsAgree: z.boolean(),
-  /** Open and dismissed ones, without excerpts or fixes. */
+  /** Open and dismissed ones, worst first, without excerpts or fixes. */
   issues: z.array(Issue).max(MAX_EARLIER_ISSUES),
+  /** Also of issues for which there is no room above. */
+  sightings: z.array(Sighting).optional(),
+  /** Those that only a person can pass. */
+  files: z.array(FileEntry).default([]),
+  approvedFiles: z.array(FileApproval).default([]),
+  /** Lets every runner give a secret the same keyed hash. */
+  sealKey: z.string().optional(),
+  settled: Settled.optional(),
 });
+
+/** Without sightings, every run obeyed every dismissal. So one whose issue is still open came after the last run. */
+const PostedState = Fields.transform(({ sightings, ...state }) => ({
+  ...state,
+  sightings: sightings ?? sightingsOf(state.issues, () => newestOf([])),
+}));
 export type PostedState = z.infer<typeof PostedState>;
 
-const MAX_JSON_BYTES = MAX_EARLIER_ISSUES_BYTES - 10_000;
+const MAX_ISSUES_BYTES = MAX_EARLIER_ISSUES_BYTES - 10_000;
+const MAX_JSON_BYTES = 500_000;
 const BODY_CHARS = 1000;
 const SHORT_BODY_CHARS = 120;
 
@@ -37,41 +68,51 @@ export function readPostedState(comments: Comment[], type: ReviewType): PostedSt
   }
 }
 
-/** To fit, it first shortens the issues' text, and then leaves out those that matter least. */
+export function isOfDiff(state: PostedState | undefined, commit: string, base: string | null): state is PostedState {
+  return state?.commit === commit && state.base === base;
+}
+
+/** To fit, it first shortens the issues' text, and then leaves out what matters least. A part of a verdict settles nothing. */
 export function packState(state: PostedState, maxChars: number): string {
-  const issues = state.issues
-    .filter(({ status }) => status !== 'fixed')
-    .sort((a, b) => Number(b.status === 'open') - Number(a.status === 'open') || bySeverity(a, b))
-    .slice(0, MAX_EARLIER_ISSUES);
-  const pack = (count: number, bodyChars: number): string | undefined => {
-    const kept = issues.slice(0, count).map((issue) => compact(issue, bodyChars));
-    const json = Buffer.from(JSON.stringify(PostedState.parse({ ...state, issues: kept })));
+  const pack = (fields: PostedState, bodyChars: number): string | undefined => {
+    const issues = fields.issues.map((issue) => compact(issue, bodyChars));
+    if (issues.length > MAX_EARLIER_ISSUES || Buffer.byteLength(JSON.stringify(issues)) > MAX_ISSUES_BYTES) return;
+    const json = Buffer.from(JSON.stringify(Fields.parse({ ...fields, issues })));
     // Two hyphens in a row would end the HTML comment in some renderers.
     const packed = deflateRawSync(json).toString('base64url').replaceAll('-', '.');
     return json.length <= MAX_JSON_BYTES && packed.length <= maxChars ? packed : undefined;
   };
-  let packed = pack(issues.length, BODY_CHARS);
-  for (let count = issues.length; packed === undefined && count >= 0; count -= Math.ceil(count / 10) || 1) {
-    packed = pack(count, SHORT_BODY_CHARS);
+  const { issues, files, approvedFiles } = state;
+  let packed = pack(state, BODY_CHARS) ?? pack(state, SHORT_BODY_CHARS);
+  let count = Math.min(Math.max(issues.length, files.length, approvedFiles.length), MAX_EARLIER_ISSUES);
+  for (; packed === undefined && count >= 0; count -= Math.ceil(count / 10) || 1) {
+    packed = pack(shortened(state, count), SHORT_BODY_CHARS);
   }
   return packed ?? '';
 }
 
-function compact({ dismissal, ...issue }: Issue, bodyChars: number): Issue {
-  const reason = dismissal?.reason ? clip(dismissal.reason, bodyChars) : null;
-  const short = { ...issue, body: clip(issue.body, bodyChars), excerpt: [], fix: null };
-  return dismissal ? { ...short, dismissal: { ...dismissal, reason } } : short;
+/** A sighting takes a small part of an issue's room, so more of them are kept. */
+function shortened(state: PostedState, count: number): PostedState {
+  const sighted = new Set(state.issues.slice(0, count * 4).map(({ id }) => id));
+  const sightings = state.sightings.map(({ since, issues }) => ({
+    since,
+    issues: Object.fromEntries(Object.entries(issues).filter(([id]) => sighted.has(id))),
+  }));
+  return {
+    ...state,
+    issues: state.issues.slice(0, count),
+    sightings: sightings.filter(({ issues }) => Object.keys(issues).length > 0),
+    files: state.files.slice(0, count),
+    approvedFiles: state.approvedFiles.slice(0, count),
+    settled: undefined,
+  };
 }
 
-export function newestOf(comments: Comment[]): PostedState['seen'] {
-  const time = comments.reduce((latest, { createdAt }) => Math.max(latest, Date.parse(createdAt) || 0), 0);
-  const ids = comments.filter(({ createdAt }) => Date.parse(createdAt) === time).map(({ id }) => id);
-  return { at: new Date(time).toISOString(), ids };
-}
-
-/** Whether its author could have seen the verdict on this commit. */
-export function followsVerdict({ id, createdAt }: Comment, state: PostedState | undefined, commit: string): boolean {
-  if (state?.commit !== commit) return false;
-  const later = Date.parse(createdAt) - Date.parse(state.seen.at);
-  return later > 0 || (later === 0 && !state.seen.ids.includes(id));
+function compact({ dismissal, lapsed, ...issue }: Issue, bodyChars: number): Issue {
+  const short = (note: DismissalNote): DismissalNote => ({
+    ...note,
+    reason: note.reason && clip(note.reason, bodyChars),
+  });
+  const notes = { ...(dismissal && { dismissal: short(dismissal) }), ...(lapsed && { lapsed: short(lapsed) }) };
+  return { ...issue, body: clip(issue.body, bodyChars), excerpt: [], fix: null, ...notes };
 }

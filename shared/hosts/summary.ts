@@ -1,6 +1,12 @@
 // A review as the text of a pull request's summary comment.
 import type { Result, Review } from '../api/responses.ts';
-import { renderClosed, renderCoverage, renderUnconfirmed } from '../report/markdown/account.ts';
+import {
+  renderClosed,
+  renderCoverage,
+  renderDeclined,
+  renderSignOffs,
+  renderUnconfirmed,
+} from '../report/markdown/account.ts';
 import { code, literal, prose, titled } from '../report/markdown/escape.ts';
 import { renderBrief, renderIssue } from '../report/markdown/issue.ts';
 import { renderMigration } from '../report/markdown/migration.ts';
@@ -9,6 +15,7 @@ import { describeRound, SUPPRESSED_TITLE, standingOf } from '../report/rounds.ts
 import { describeDecision, openIssues, tally, VERDICT_LABELS, verdictOf } from '../report/verdict.ts';
 import { clip, joinFacts, locationOf } from '../report/wording.ts';
 import type { Issue } from '../review/issue.ts';
+import { renderLapse } from './inline-comment.ts';
 
 export interface SummaryInput {
   review: Review;
@@ -26,8 +33,14 @@ const BRIEFS_IN_A_PART = 25;
 const MAX_PARAGRAPH_CHARS = 2000;
 const CUT_NOTE = 'Some of this report did not fit in a comment. `--format json` and the API give all of it.';
 
+/** Whether `paths` left out some of the change. */
+export function isPartial({ result }: Review): boolean {
+  return result?.files.some(({ reasonCode }) => reasonCode === 'outside_paths') ?? false;
+}
+
 export function headline(review: Review): string {
-  return [VERDICT_LABELS[verdictOf(review)], tally(review)].filter(Boolean).join(': ');
+  const label = isPartial(review) ? 'Only some paths were reviewed' : VERDICT_LABELS[verdictOf(review)];
+  return [label, tally(review)].filter(Boolean).join(': ');
 }
 
 export function renderSummary(input: SummaryInput, maxChars: number): string {
@@ -51,6 +64,7 @@ function resultParts(result: Result, { review, hasThread }: SummaryInput): Part[
       renderBrief(issue.severity, issue.title, locationOf(issue)),
       standingOf(issue, review.iteration),
       code(issue.id),
+      issue.lapsed && renderLapse(issue.lapsed),
     );
   const briefs = Array.from({ length: Math.ceil(open.length / BRIEFS_IN_A_PART) }, (_, part): Part => {
     const items = open.slice(part * BRIEFS_IN_A_PART, (part + 1) * BRIEFS_IN_A_PART).map(brief);
@@ -63,7 +77,9 @@ function resultParts(result: Result, { review, hasThread }: SummaryInput): Part[
     ...briefs,
     ...inFull.map((issue): Part => [4, renderIssue(issue, review.iteration)]),
     [3, renderClosed(result.issues)],
+    [2, renderSignOffs(result)],
     [3, renderUnconfirmed(result)],
+    [2, renderDeclined(result)],
     [3, titled(SUPPRESSED_TITLE, held)],
     [3, renderMigration(result)],
     [1, renderCoverage(result)],
@@ -75,9 +91,9 @@ function renderCommands({ review, fromCi }: SummaryInput): string {
   const hasEnded = verdict !== 'running';
   const commands = [
     openIssues(review.result?.issues ?? []).length > 0 && '`/winnow dismiss ISSUE REASON` for a false alarm',
-    review.state === 'changes_requested' && '`/winnow approve REASON` to pass this commit as it is',
+    review.state === 'changes_requested' && !isPartial(review) && '`/winnow approve REASON` to pass this diff as it is',
     !fromCi && !hasEnded && '`/winnow cancel` to stop',
-    !fromCi && hasEnded && verdict !== 'approved' && `\`/winnow review ${review.type}\` to review again`,
+    hasEnded && verdict !== 'approved' && `\`/winnow review ${review.type}\` to review again`,
   ].filter(Boolean);
   if (commands.length === 0) return fromCi && !review.result ? 'Run the job again to retry.' : '';
   return `With write access, comment ${commands.join(', or ')}.${fromCi ? ' It counts from the next run of the CI job.' : ''}`;

@@ -1,62 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { detectJob } from '../../clients/ci/detect-job.ts';
-import { runCli } from '../support/cli.ts';
-import { startGithub } from '../support/github/server.ts';
-import { startGitlab } from '../support/gitlab/server.ts';
-import { startMessagesApi } from '../support/messages-api/server.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { findsNothing, scripted } from '../support/scripted-model.ts';
+import { HOSTS, openJobs, source } from './post-support.ts';
 
-const source = (name, line) => `function ${name}() {\n  ${line}\n}\n`;
-
-const HOSTS = {
-  GitHub: {
-    start: (options) => startGithub({ ...options, auth: 'actions' }),
-    depthSetting: 'fetch-depth: 0',
-    variables: ({ settings, repo }, number) => ({
-      GITHUB_ACTIONS: 'true',
-      GITHUB_REPOSITORY: repo.path,
-      GITHUB_REF: `refs/pull/${number}/merge`,
-      GITHUB_API_URL: settings.WINNOW_GITHUB_URL,
-      GITHUB_TOKEN: settings.WINNOW_GITHUB_TOKEN,
-    }),
-  },
-  GitLab: {
-    start: startGitlab,
-    depthSetting: 'GIT_DEPTH: 0',
-    variables: ({ settings, repo }, number) => ({
-      GITLAB_CI: 'true',
-      CI_PROJECT_PATH: repo.path,
-      CI_MERGE_REQUEST_IID: String(number),
-      CI_SERVER_URL: settings.WINNOW_GITLAB_URL,
-      WINNOW_GITLAB_TOKEN: settings.WINNOW_GITLAB_TOKEN,
-    }),
-  },
-};
-
-const servers = [];
-afterEach(() => Promise.all(servers.splice(0).map((server) => server.close())));
-
-describe.each(Object.entries(HOSTS))('in a job on %s', (_, { start, variables, depthSetting }) => {
+describe.each(Object.entries(HOSTS))('in a job on %s', (_, host) => {
   async function open(files) {
-    const [double, api] = [
-      await start({ files: { 'README.md': 'Shop\n' } }),
-      await startMessagesApi({ answer: scripted() }),
-    ];
-    servers.push(double, api);
+    const { double, api, run, check } = await openJobs(host);
     const pull = double.open({ files });
     double.repository.commit({ 'later.ts': source('later', 'BUG();') });
-    /** A new clone, which has the base checked out, and an empty data folder. */
-    async function freshRunner(...cloneFlags) {
-      const cwd = scratchDir();
-      double.repository.git('clone', '-q', ...cloneFlags, `file://${double.repository.dir}`, cwd);
-      const env = { ...api.env, ...variables(double, pull.number), WINNOW_HOME: scratchDir() };
-      const { status, stdout, stderr } = await runCli(['review', '--post', '--format', 'json'], { cwd, env });
-      return { status, stderr, ...(stdout && JSON.parse(stdout)) };
-    }
-    return { double, api, pull, freshRunner, check: () => double.checks(pull.head)[0]?.state };
+    return { double, api, pull, freshRunner: (...cloneFlags) => run(pull, { cloneFlags }), check: () => check(pull) };
   }
   const statuses = ({ result }) => Object.fromEntries(result.issues.map(({ path, status }) => [path, status]));
 
@@ -84,13 +39,14 @@ describe.each(Object.entries(HOSTS))('in a job on %s', (_, { start, variables, d
     pull.comment('/winnow approve Known risk');
     expect(await freshRunner()).toMatchObject({ status: 0, decision: { reason: 'Known risk' } });
     expect([check(), pull.threads().length]).toEqual(['success', 3]);
-    expect(pull.comments().filter(({ author }) => author === 'bot')).toHaveLength(1);
+    const [, ...replies] = pull.comments().filter(({ author }) => author === 'bot');
+    expect(replies).toMatchObject([{ body: expect.stringContaining('approve again') }]);
   });
 
   test('a failure to post still prints the review, and a shallow clone names the setting', async () => {
     const { double, freshRunner, check } = await open({ 'a.ts': source('a', 'fine();') });
     const shallow = await freshRunner('--depth', '1');
-    expect(shallow).toEqual({ status: 2, stderr: expect.stringContaining(depthSetting) });
+    expect(shallow).toEqual({ status: 2, stderr: expect.stringContaining(host.depthSetting) });
     double.withhold('comment');
     const stderr = expect.stringContaining('could not be posted');
     expect(await freshRunner()).toMatchObject({ status: 2, state: 'approved', stderr });

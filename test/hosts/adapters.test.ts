@@ -50,7 +50,7 @@ describe.each([
     const deliveries = [pull.opened, pull.push({ 'new.ts': 'x\n' }), pull.forcePush(), pull.reopen(), pull.toDraft()];
     deliveries.push(pull.ready(), pull.close());
     for (const delivery of deliveries)
-      expect(read(delivery)).toEqual({ kind: 'pull', repo: double.repo, number: pull.number });
+      expect(read(delivery)).toMatchObject({ kind: 'pull', repo: double.repo, number: pull.number, base: 'main' });
     expect(await host.pullRequest(pull.number)).toMatchObject({ isOpen: false, isDraft: false, headCommit: pull.head });
   });
 

@@ -3,6 +3,7 @@ import { afterEach } from '@jest/globals';
 import { startGithub } from '../support/github/server.ts';
 import { startGitlab } from '../support/gitlab/server.ts';
 import { openHarness } from '../support/harness.ts';
+import { until } from '../support/until.ts';
 
 export const HOSTS = [
   ['GitHub', startGithub],
@@ -21,6 +22,13 @@ export async function openService(start, { env, ...options } = {}) {
   hosts.push(host);
   const harness = await openHarness({
     env: { ...host.settings, WINNOW_ALLOWED_REMOTES: host.url, ...env },
+    // For iterations that are not linked to the pull request.
+    adapt: (services) => ({
+      ...services,
+      gitTokens: async () => ({
+        [new URL(host.remote).host]: await (await services.openHost(host.repo)).gitCredential(),
+      }),
+    }),
     ...options,
   });
   const send = ({ path, headers, body }) => harness.http('POST', `/v1${path}`, { token: null, headers, body });
@@ -39,6 +47,12 @@ export async function openService(start, { env, ...options } = {}) {
     current: async (type = 'full') => harness.client.get((await reviews()).find((one) => one.type === type).id),
     checkOn: (commit, type = 'full') => host.checks(commit).find(({ name }) => name === `winnow/${type}`),
   };
+}
+
+/** A host may cut a comment's time down to the second, and an approval has to be later than the review's end. */
+export function nextSecond() {
+  const second = Math.floor(Date.now() / 1000);
+  return until(() => Math.floor(Date.now() / 1000) > second);
 }
 
 export const botComments = (pull) => pull.comments().filter(({ author }) => author === 'bot');

@@ -3,13 +3,7 @@ import { HostError } from '../../shared/hosts/host.ts';
 import { startGithub } from '../support/github/server.ts';
 import { scripted } from '../support/scripted-model.ts';
 import { until } from '../support/until.ts';
-import { botComments, HOSTS, ONE_BUG, openService } from './lives-support.ts';
-
-/** A host may cut a comment's time down to the second, and an approval has to be later than the review's end. */
-function nextSecond() {
-  const second = Math.floor(Date.now() / 1000);
-  return until(() => Math.floor(Date.now() / 1000) > second);
-}
+import { botComments, HOSTS, nextSecond, ONE_BUG, openService } from './lives-support.ts';
 
 describe.each(HOSTS)('on %s', (_, start) => {
   test('a pull request is opened, mended, rewritten, argued over, closed and reopened', async () => {

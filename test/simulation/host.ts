@@ -85,6 +85,10 @@ export class SimulatedHost {
           });
         }
       },
+      addReply: (_, { id }, body) =>
+        change(`reply in ${id}`, () =>
+          this.threads.find((one) => one.id === id).comments.push(this.write(body, WINNOW)),
+        ),
       setResolved: (_, id, isResolved) =>
         change(`resolve ${id} ${isResolved}`, () =>
           Object.assign(

@@ -6,8 +6,8 @@ import type { createRepository } from './repository.ts';
 /** `{ path: content }`; null deletes. */
 export type Files = Record<string, string | Uint8Array | null>;
 
-/** A maintainer may write, a reader is a member who may not, an outsider is no member, and the bot is Winnow. */
-export type Role = 'maintainer' | 'reader' | 'outsider' | 'bot';
+/** A maintainer and a colleague may write, a reader is a member who may not, an outsider is no member, and the bot is Winnow. */
+export type Role = 'maintainer' | 'colleague' | 'reader' | 'outsider' | 'bot';
 
 export interface HostDoubleOptions {
   /** The first commit of `main`. */
@@ -29,8 +29,10 @@ export interface Delivery {
 }
 
 export interface OpenOptions {
-  /** Committed on a new branch off `main`. */
+  /** Committed on a new branch off the base. */
   files: Files;
+  /** Default `main`. */
+  base?: string;
   title?: string;
   description?: string;
   draft?: boolean;
@@ -77,6 +79,11 @@ export interface PullDouble {
   push(files: Files): Delivery;
   /** Replaces the branch with one commit on today's `main`: all that it changed so far, then `files`. */
   forcePush(files?: Files): Delivery;
+  /** Moves the branch back to a commit that exists. */
+  resetTo(commit: string): Delivery;
+  retarget(base: string): Delivery;
+  /** The API shows the head before the last push for this many reads. */
+  lag(reads: number): void;
   ready(): Delivery;
   toDraft(): Delivery;
   close(): Delivery;
@@ -112,6 +119,8 @@ export interface HostDouble {
   /** Every API request so far, with the write that it tried, if any. */
   readonly requests: { method: string; path: string; write?: Write }[];
   open(options: OpenOptions): PullDouble;
+  /** Forces a branch that has no pull request to a commit. */
+  moveBranch(branch: string, commit: string): Delivery;
   /** The newest of each name. */
   checks(commit: string): PostedCheck[];
   /** Answers the next `times` (default 1) such writes with a 502, before or after they land. */

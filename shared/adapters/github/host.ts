@@ -71,6 +71,16 @@ export function openGithub(settings: HostSettings, path: string): Host {
         }),
       );
     },
+    async addReply(number, { comments: [first] }, body) {
+      await call({ action: `reply in a thread of #${number}`, permission: WRITE, mayBeDeleted: true }, (client) =>
+        client.request('POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies', {
+          ...repo,
+          pull_number: number,
+          comment_id: Number(first?.id),
+          body,
+        }),
+      );
+    },
     setResolved: (_number, threadId, isResolved) => setResolved(connection, threadId, isResolved),
     setCheck: (commit, check) => setCheck(connection, commit, check),
     suggestionTag: () => 'suggestion',

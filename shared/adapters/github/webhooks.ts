@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import * as z from 'zod';
 import { COMMAND_PREFIX, type HostRepo, type Webhooks } from '../../hosts/host.ts';
-import { isSameSecret, parsePayload, RepoPath } from '../host-api/deliveries.ts';
+import { BranchPush, branchEvent, isSameSecret, parsePayload, RepoPath } from '../host-api/deliveries.ts';
 
 type Reading = ReturnType<Webhooks['read']>;
 
@@ -13,6 +13,14 @@ const Numbered = z.object({ number: z.int().positive() });
 const Action = z.object({ action: z.string() });
 const InRepository = z.object({ repository: z.object({ full_name: RepoPath }) });
 const OnPull = z.object({ pull_request: Numbered });
+const PullChange = z.object({
+  pull_request: Numbered.extend({
+    head: z.object({ sha: z.string() }).optional(),
+    base: z.object({ ref: z.string() }).optional(),
+  }),
+  before: z.string().optional(),
+});
+const ForcePush = BranchPush.extend({ forced: z.literal(true), repository: z.object({ clone_url: z.string() }) });
 const Edit = z.object({ changes: z.object({ base: z.object({}) }) });
 const OnIssue = z.object({ issue: Numbered.extend({ pull_request: z.object({}).nullish() }) });
 const Commented = z.object({ comment: z.object({ id: z.int(), body: z.string().nullable() }) });
@@ -34,6 +42,7 @@ export const githubWebhooks: Webhooks = {
   },
   read(headers, payload) {
     const event = headers.get('x-github-event') ?? 'unnamed';
+    if (event === 'push') return readPush(payload);
     const reader = READERS.get(event);
     if (!reader) return { ignored: `Winnow does not act on ${event} events.` };
     const { action } = parsePayload(Action, payload);
@@ -44,7 +53,15 @@ export const githubWebhooks: Webhooks = {
 function readPull(action: string, payload: unknown): Reading | undefined {
   const hasNewBase = action === 'edited' && Edit.safeParse(payload).success;
   if (!PULL_ACTIONS.has(action) && !hasNewBase) return undefined;
-  return { kind: 'pull', repo: repoOf(payload), number: parsePayload(OnPull, payload).pull_request.number };
+  const { pull_request, before } = parsePayload(PullChange, payload);
+  const { number, head, base } = pull_request;
+  return { kind: 'pull', repo: repoOf(payload), number, head: head?.sha, base: base?.ref, before };
+}
+
+function readPush(payload: unknown): Reading {
+  const push = ForcePush.safeParse(payload).data;
+  if (!push) return { ignored: 'The push rewrites no branch.' };
+  return branchEvent(repoOf(payload), push.repository.clone_url, push);
 }
 
 function readIssueComment(action: string, payload: unknown): Reading | undefined {

@@ -52,6 +52,12 @@ export function openGitlab(settings: HostSettings, path: string): Host {
     },
     threads: async (number) => (await list(number)).onDiff,
     addInlineComments: (number, commit, comments) => startDiscussions(connection, number, commit, comments),
+    async addReply(number, { id }, body) {
+      const endpoint = `${encodeURIComponent(path)}/merge_requests/${number}/discussions/${id}/notes`;
+      await call({ action: `reply in a thread of !${number}`, permission: WRITE, mayBeDeleted: true }, () =>
+        discussions.requester.post(endpoint, { body: { body: disarmQuickActions(body) } }),
+      );
+    },
     async setResolved(number, threadId, isResolved) {
       const action = `${isResolved ? 'resolve' : 'reopen'} a thread`;
       await call({ action, permission: WRITE, mayBeDeleted: true }, () =>

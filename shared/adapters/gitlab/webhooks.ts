@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import * as z from 'zod';
 import { COMMAND_PREFIX, type HostRepo, type Webhooks } from '../../hosts/host.ts';
-import { isSameSecret, parsePayload, RepoPath } from '../host-api/deliveries.ts';
+import { BranchPush, branchEvent, isSameSecret, parsePayload, RepoPath } from '../host-api/deliveries.ts';
 
 type Reading = ReturnType<Webhooks['read']>;
 
@@ -13,9 +13,16 @@ const Iid = z.int().positive();
 const InProject = z.object({ project: z.object({ path_with_namespace: RepoPath }) });
 const MergeRequestHook = z.object({
   // The settings page's test delivery has no action.
-  object_attributes: z.object({ iid: Iid, action: z.string().default('test'), oldrev: z.string().nullish() }),
+  object_attributes: z.object({
+    iid: Iid,
+    action: z.string().default('test'),
+    oldrev: z.string().nullish(),
+    last_commit: z.object({ id: z.string() }).nullish(),
+    target_branch: z.string().optional(),
+  }),
   changes: z.record(z.string(), z.unknown()).nullish(),
 });
+const PushHook = BranchPush.extend({ project: z.object({ git_http_url: z.string() }) });
 const NoteHook = z.object({
   object_attributes: z.object({
     id: z.int(),
@@ -38,6 +45,7 @@ export const gitlabWebhooks: Webhooks = {
   read(headers, payload) {
     const event = headers.get('x-gitlab-event') ?? 'unnamed';
     if (event === 'Merge Request Hook') return readMergeRequest(payload);
+    if (event === 'Push Hook') return readPush(payload);
     if (event === 'Note Hook') return readNote(payload);
     return { ignored: `Winnow does not act on ${event} events.` };
   },
@@ -54,7 +62,7 @@ function isSigned(headers: Headers, body: Uint8Array, secret: string): boolean {
 
 function readMergeRequest(payload: unknown): Reading {
   const { object_attributes, changes } = parsePayload(MergeRequestHook, payload);
-  const { iid, action, oldrev } = object_attributes;
+  const { iid, action, oldrev, last_commit, target_branch } = object_attributes;
   if (action === 'update') {
     if (!oldrev && !PULL_CHANGES.some((name) => changes?.[name])) {
       return { ignored: 'The update changes neither the code, the target branch nor the draft state.' };
@@ -62,7 +70,15 @@ function readMergeRequest(payload: unknown): Reading {
   } else if (!PULL_ACTIONS.has(action)) {
     return { ignored: `Winnow does not act on merge_request.${action}.` };
   }
-  return { kind: 'pull', repo: repoOf(payload), number: iid };
+  const named = { head: last_commit?.id, base: target_branch, before: oldrev ?? undefined };
+  return { kind: 'pull', repo: repoOf(payload), number: iid, ...named };
+}
+
+/** GitLab does not say whether a push was forced. */
+function readPush(payload: unknown): Reading {
+  const push = PushHook.safeParse(payload).data;
+  if (!push) return { ignored: 'The push moves no branch.' };
+  return branchEvent(repoOf(payload), push.project.git_http_url, push);
 }
 
 function readNote(payload: unknown): Reading {

@@ -7,6 +7,7 @@ const ACTIONS = {
   push: 'synchronize',
   ready: 'ready_for_review',
   draft: 'converted_to_draft',
+  retarget: 'edited',
   close: 'closed',
   reopen: 'reopened',
 };
@@ -24,7 +25,14 @@ export function githubDeliveries(views) {
   }
   return {
     pull: (pull, action) =>
-      deliver('pull_request', { action: ACTIONS[action], number: pull.number, pull_request: views.pull(pull) }),
+      deliver('pull_request', {
+        action: ACTIONS[action],
+        number: pull.number,
+        pull_request: views.pull(pull),
+        ...(action === 'push' && { before: pull.versions[1].head }),
+        ...(action === 'retarget' && { changes: { base: {} } }),
+      }),
+    push: (moved) => deliver('push', { ...moved, forced: true }),
     comment(pull, comment, thread) {
       const created = { action: 'created', comment: views.comment(comment) };
       if (thread) return deliver('pull_request_review_comment', { ...created, pull_request: views.pull(pull) });

@@ -2,7 +2,7 @@ import { pageOf, Refusal } from '../host-model/serve.ts';
 
 const REPO = '/repos/{owner}/{repo}';
 const MAX_BODY = 65_536;
-const PERMISSIONS = { maintainer: 'write', reader: 'read', outsider: 'none' };
+const PERMISSIONS = { maintainer: 'write', colleague: 'write', reader: 'read', outsider: 'none' };
 
 const invalid = (reason) => new Refusal(422, { message: 'Unprocessable Entity', errors: [reason] });
 
@@ -68,7 +68,9 @@ export function restRoutes(model, views, auth) {
   };
 
   return {
-    [`GET ${REPO}/pulls/{pull_number}`]: { run: ({ params }) => ({ body: views.pull(pullOf(params.pull_number)) }) },
+    [`GET ${REPO}/pulls/{pull_number}`]: {
+      run: ({ params }) => ({ body: views.pull(model.shown(pullOf(params.pull_number))) }),
+    },
     [`GET ${REPO}/collaborators/{username}/permission`]: {
       run({ params }) {
         const [role, user] = found(Object.entries(views.accounts).find(([, { login }]) => login === params.username));
@@ -106,6 +108,15 @@ export function restRoutes(model, views, auth) {
         pull.threads.push(...body.comments.map((comment) => startThread(version, comment)));
         pull.reviews++;
         return { body: { id: model.nextId(), state: 'COMMENTED' } };
+      },
+    },
+    [`POST ${REPO}/pulls/{pull_number}/comments/{comment_id}/replies`]: {
+      write: 'comment',
+      run({ params, body }) {
+        const { threads } = pullOf(params.pull_number);
+        const thread = found(threads.find(({ comments }) => comments[0].id === Number(params.comment_id)));
+        thread.comments.push(model.newComment(checkedBody(body.body), 'bot'));
+        return { status: 201, body: views.comment(thread.comments.at(-1)) };
       },
     },
     [`GET ${REPO}/commits/{ref}/check-runs`]: {

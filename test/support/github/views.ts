@@ -4,6 +4,7 @@ const BOT_LOGINS = { app: 'winnow[bot]', actions: 'github-actions[bot]', token: 
 export function githubViews(path, auth, remote: () => string) {
   const accounts = {
     maintainer: { id: 101, login: 'maintainer', type: 'User' },
+    colleague: { id: 105, login: 'colleague', type: 'User' },
     reader: { id: 102, login: 'reader', type: 'User' },
     // A person may hold the name that GraphQL gives the App.
     outsider: { id: 103, login: 'winnow', type: 'User' },
@@ -21,7 +22,7 @@ export function githubViews(path, auth, remote: () => string) {
       body: pull.description || null,
       user: accounts[pull.author],
       head: { ref: pull.branch, sha: pull.head, repo: pull.fork ? { id: 2, full_name: 'fork/shop' } : repository() },
-      base: { ref: 'main', sha: pull.versions[0].start, repo: repository() },
+      base: { ref: pull.base, sha: pull.versions[0].start, repo: repository() },
     }),
     comment: ({ id, body, author, createdAt }) => ({ id, body, user: accounts[author], created_at: createdAt }),
   };

@@ -13,7 +13,7 @@ export function gitlabDeliveries(path, signed) {
     return { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': `v1,${signature}` };
   }
   function deliver(event, payload) {
-    const body = JSON.stringify({ ...payload, project: { id: 1, path_with_namespace: path } });
+    const body = JSON.stringify({ ...payload, project: { id: 1, path_with_namespace: path, ...payload.project } });
     const headers = {
       'content-type': 'application/json',
       'x-gitlab-event': event,
@@ -27,12 +27,17 @@ export function gitlabDeliveries(path, signed) {
         object_kind: 'merge_request',
         object_attributes: {
           iid: pull.number,
-          action: ['push', 'ready', 'draft'].includes(action) ? 'update' : action,
+          action: ['push', 'ready', 'draft', 'retarget'].includes(action) ? 'update' : action,
+          target_branch: pull.base,
           last_commit: { id: pull.head },
           oldrev: action === 'push' ? pull.versions[1].head : undefined,
         },
-        changes: ['ready', 'draft'].includes(action) ? { draft: { previous: !pull.draft, current: pull.draft } } : {},
+        changes: {
+          ...(['ready', 'draft'].includes(action) && { draft: { previous: !pull.draft, current: pull.draft } }),
+          ...(action === 'retarget' && { target_branch: { current: pull.base } }),
+        },
       }),
+    push: (moved, remote) => deliver('Push Hook', { ...moved, project: { git_http_url: remote } }),
     comment: (pull, { id, body }, thread) =>
       deliver('Note Hook', {
         object_kind: 'note',

@@ -3,7 +3,7 @@ import { pageOf, Refusal } from '../host-model/serve.ts';
 const PROJECT = '/projects/{project}';
 const REQUEST = `${PROJECT}/merge_requests/{iid}`;
 const MAX_BODY = 1_000_000;
-const ACCESS_LEVELS = { maintainer: 30, reader: 20, bot: 30 };
+const ACCESS_LEVELS = { maintainer: 30, colleague: 30, reader: 20, bot: 30 };
 const CHECK_STATES = {
   pending: 'pending',
   running: 'pending',
@@ -14,6 +14,7 @@ const CHECK_STATES = {
 
 export const ACCOUNTS = {
   maintainer: { id: 201, username: 'maintainer' },
+  colleague: { id: 205, username: 'colleague' },
   reader: { id: 202, username: 'reader' },
   outsider: { id: 203, username: 'outsider' },
   bot: { id: 204, username: 'project_1_bot' },
@@ -111,11 +112,13 @@ export function restRoutes(model, remote: () => string) {
     },
     [`GET ${REQUEST}`]: {
       run({ params }) {
-        const { number, isOpen, draft, title, description, branch, head, fork, author } = pullOf(params);
+        const { number, isOpen, draft, title, description, branch, base, head, fork, author } = model.shown(
+          pullOf(params),
+        );
         return {
           body: {
             ...{ iid: number, state: isOpen ? 'opened' : 'closed', draft, title, description: description || null },
-            ...{ source_branch: branch, target_branch: 'main', sha: head, author: ACCOUNTS[author] },
+            ...{ source_branch: branch, target_branch: base, sha: head, author: ACCOUNTS[author] },
             ...{ source_project_id: fork ? 2 : 1, target_project_id: 1 },
           },
         };
@@ -152,6 +155,17 @@ export function restRoutes(model, remote: () => string) {
         if (resolved === undefined) throw new Refusal(400, { error: 'resolved is missing' });
         thread.isResolved = String(resolved) === 'true';
         return { body: { id: thread.id } };
+      },
+    },
+    [`POST ${REQUEST}/discussions/{id}/notes`]: {
+      write: 'comment',
+      run({ params, body }) {
+        const thread = found(
+          pullOf(params).threads.find(({ id }) => id === params.id),
+          'Discussion',
+        );
+        thread.comments.push(model.newComment(checkedBody(body.body), 'bot'));
+        return { status: 201, body: noteView(thread.comments.at(-1), thread) };
       },
     },
     [`POST ${REQUEST}/notes`]: {

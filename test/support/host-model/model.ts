@@ -22,7 +22,7 @@ export function createModel(files = { 'README.md': '# Shop\n' }, headRef: (numbe
     for (const ref of refs) git('update-ref', ref, head);
     git('checkout', '-q', 'main');
     pull.head = head;
-    pull.versions.unshift({ head, start: git('rev-parse', 'main').trim() });
+    pull.versions.unshift({ head, start: git('rev-parse', pull.base).trim() });
   }
 
   function commitOn(parent, contents, prepare = () => {}) {
@@ -48,11 +48,13 @@ export function createModel(files = { 'README.md': '# Shop\n' }, headRef: (numbe
         fork,
         author: options.author ?? 'maintainer',
         branch: `change-${number}`,
+        base: options.base ?? 'main',
+        staleReads: 0,
       },
       ...{ isOpen: true, head: '', versions: [], comments: [], threads: [], reviews: 0 },
     };
     pulls.push(pull);
-    publish(pull, commitOn('main', files));
+    publish(pull, commitOn(pull.base, files));
     const change = (action, fields) => announce.pull(Object.assign(pull, fields), action);
     const moveTo = (head) => {
       publish(pull, head);
@@ -78,6 +80,15 @@ export function createModel(files = { 'README.md': '# Shop\n' }, headRef: (numbe
       push: (contents) => moveTo(commitOn(pull.head, contents)),
       forcePush: (contents) =>
         moveTo(commitOn('main', contents, () => git('merge', '-q', '--squash', '-Xtheirs', pull.head))),
+      resetTo: moveTo,
+      retarget(base) {
+        pull.base = base;
+        publish(pull, pull.head);
+        return announce.pull(pull, 'retarget');
+      },
+      lag(reads) {
+        pull.staleReads = reads;
+      },
       ready: () => change('ready', { draft: false }),
       toDraft: () => change('draft', { draft: true }),
       close: () => change('close', { isOpen: false }),
@@ -120,6 +131,14 @@ export function createModel(files = { 'README.md': '# Shop\n' }, headRef: (numbe
     newComment,
     open,
     hasCommit,
+    /** As the API shows it. */
+    shown: (pull) => (pull.staleReads-- > 0 ? { ...pull, head: pull.versions[1].head } : pull),
+    moveBranch(branch, after) {
+      const [ref, before] = [`refs/heads/${branch}`, git('rev-parse', branch).trim()];
+      git('update-ref', `refs/keep-around/${before}`, before);
+      git('update-ref', ref, after);
+      return { ref, before, after };
+    },
     diffOf: (version) => (version.files ??= shownDiff(repository, version.start, version.head)),
   };
 }

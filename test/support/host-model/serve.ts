@@ -90,6 +90,9 @@ export async function serveHost(model, host) {
     repository: model.repository,
     requests,
     open: (options) => model.open(options, host.announce),
+    moveBranch(branch, commit) {
+      return host.announce.push(model.moveBranch(branch, commit), this.remote);
+    },
     checks(commit) {
       const newest = new Map(
         model.checks.filter((check) => check.commit === commit).map((check) => [check.name, check]),

@@ -1,0 +1,37 @@
+// A head and a base's name do not fix a diff, since the base can be rewritten. The merge base does.
+import { WinnowError } from '../../shared/errors.ts';
+import { HostError } from '../../shared/hosts/host.ts';
+import type { ReviewRecord } from '../../shared/review/record.ts';
+import { baseRef, isOfHead, type ServedPull } from './served-pull.ts';
+
+export type DiffTest = (review: ReviewRecord) => boolean;
+
+const NOTHING_SHARED = ['no_merge_base', 'unknown_ref'];
+
+/** Tells whether a review is of the pull request's present diff. It fetches only if one of `existing` might be. */
+export async function diffTest(served: ServedPull, existing: ReviewRecord[]): Promise<DiffTest> {
+  const { pull } = served;
+  const isOfPull: DiffTest = (review) => isOfHead(review, pull);
+  if (!existing.some((review) => isOfPull(review) && review.current.baseCommit !== null)) return isOfPull;
+  const start = await mergeBase(served, baseRef(pull), pull.headCommit);
+  // An iteration has no merge base until it ends with a verdict.
+  return (review) => isOfPull(review) && [null, start].includes(review.current.baseCommit);
+}
+
+/** Null if the two share no history, or one of them is gone. */
+export async function mergeBase(
+  { services, host, pull: { remote } }: Pick<ServedPull, 'services' | 'host'> & { pull: { remote: string } },
+  base: string,
+  head: string,
+): Promise<string | null> {
+  const { fetchChange } = await import('../../shared/adapters/git-remote/fetch-change.ts');
+  const access = { allowed: services.policy.remotes, tokens: { [new URL(remote).host]: await host.gitCredential() } };
+  try {
+    return (await fetchChange({ remote, base, head }, access)).baseCommit;
+  } catch (error) {
+    if (!(error instanceof WinnowError)) throw error;
+    if (NOTHING_SHARED.includes(error.code)) return null;
+    // The workflow would not try again after a WinnowError.
+    throw new HostError(error.message, 'transient');
+  }
+}
