@@ -2,7 +2,6 @@ import { codeQualityReporter } from '../../shared/report/findings/code-quality.t
 import { sarifReporter } from '../../shared/report/findings/sarif.ts';
 import { jsonReporter } from '../../shared/report/json-reporter.ts';
 import { markdownReporter } from '../../shared/report/markdown/markdown-reporter.ts';
-import { withServerAdvice } from '../../shared/report/next-steps.ts';
 import type { Reporter } from '../../shared/report/reporter.ts';
 import { Screen } from '../../shared/report/text/screen.ts';
 import { textReporter } from '../../shared/report/text/text-reporter.ts';
@@ -14,23 +13,14 @@ export function reporterFor(format: Format, onServer = false): Reporter {
   const now = (): Date => new Date();
   switch (format) {
     case 'text':
-      return advising(textReporter(new Screen(screenOptions(process.stdout)), now, onServer), onServer);
+      return textReporter(new Screen(screenOptions(process.stdout)), now, onServer);
     case 'json':
       return jsonReporter;
     case 'markdown':
-      return advising(markdownReporter(now, onServer), onServer);
+      return markdownReporter(now, onServer);
     case 'sarif':
       return sarifReporter;
     case 'codequality':
       return codeQualityReporter;
   }
-}
-
-function advising(reporter: Reporter, onServer: boolean): Reporter {
-  if (!onServer) return reporter;
-  return {
-    ...reporter,
-    review: (review) => reporter.review(withServerAdvice(review)),
-    status: (review, iterations) => reporter.status(withServerAdvice(review), iterations),
-  };
 }

@@ -1,13 +1,16 @@
 // A review as an agent gets it. Every list is bounded, since all of it goes into the agent's context.
+
 import * as z from 'zod';
 import type { Result, Review } from '../../shared/api/responses.ts';
-import { describeDecision, openIssues } from '../../shared/report/verdict.ts';
+import { describeLapse } from '../../shared/report/rounds.ts';
+import { describeScope, gapsOf } from '../../shared/report/scope.ts';
+import { describeDecision, openIssues, tally } from '../../shared/report/verdict.ts';
 import { clip, describeProgress } from '../../shared/report/wording.ts';
-import { CATEGORIES, type Issue, isBlocking, SEVERITIES } from '../../shared/review/issue.ts';
-import { Assessment } from '../../shared/review/result.ts';
+import { bySeverity, CATEGORIES, type Issue, isBlocking, SEVERITIES } from '../../shared/review/issue.ts';
+import { Assessment, type Declined } from '../../shared/review/result.ts';
 import { nextStep } from './next-step.ts';
 import type { McpSettings } from './session.ts';
-import { LONGEST_PATH, SkippedGroups, skippedGroups } from './skipped-files.ts';
+import { LONGEST_PATH, SignOffGroups, SkippedGroups, signOffGroups, skippedGroups } from './skipped-files.ts';
 import { inToolTerms } from './tool-terms.ts';
 
 /** Characters of JSON, for all the issues of one answer. */
@@ -29,14 +32,28 @@ const AgentIssue = z.object({
   title: z.string(),
   body: z.string(),
   fix: z.object({ start_line: z.int(), end_line: z.int(), replacement: z.string() }).nullable(),
+  lapsed_dismissal: z.string().optional().describe('Why an earlier dismissal of it no longer holds'),
 });
 export type AgentIssue = z.infer<typeof AgentIssue>;
+
+const AgentDeclined = z.object({
+  severity: z.enum(SEVERITIES),
+  path: z.string(),
+  line: z.int(),
+  title: z.string(),
+  reason: z.string(),
+});
 
 export const ReviewOutcome = z.object({
   status: z.enum(['finished', 'running', 'nothing_to_review']),
   review_id: z.string().nullable(),
   overall_assessment: Assessment.nullable().describe('Null unless finished. Only approve is a pass'),
   complete: z.boolean().describe('False if any source was left unread'),
+  tally: z.string().describe('What the review found and left, counted in full'),
+  scope: z.string().nullable().describe('The code that the verdict is about'),
+  base_commit: z.string().nullable(),
+  head_commit: z.string().nullable().describe('Null for uncommitted work'),
+  left_out: z.array(z.string()).describe('Work that the verdict does not cover'),
   summary: z.string(),
   next_step: z.string().nullable(),
   blocking_issues: z.array(AgentIssue),
@@ -44,6 +61,8 @@ export const ReviewOutcome = z.object({
   suggestions: z.array(AgentIssue),
   issues_omitted: z.int().describe('Further open issues, none worse than these. See skip_issues of get_review'),
   unconfirmed: z.array(z.object({ severity: z.enum(SEVERITIES), path: z.string(), line: z.int(), title: z.string() })),
+  declined: z.array(AgentDeclined).describe('The worst of the confirmed findings that the last pass would not raise'),
+  sign_offs: SignOffGroups,
   new_patterns_detected: z.array(z.object({ text: z.string(), domain: z.string() })),
   principle_violations: z.array(z.object({ issue_id: z.string(), principle: z.string(), source: z.string() })),
   files_reviewed: z.int(),
@@ -63,6 +82,11 @@ export function emptyOutcome(summary: string): ReviewOutcome {
     review_id: null,
     overall_assessment: null,
     complete: false,
+    tally: '',
+    scope: null,
+    base_commit: null,
+    head_commit: null,
+    left_out: [],
     summary,
     next_step: null,
     blocking_issues: [],
@@ -70,6 +94,8 @@ export function emptyOutcome(summary: string): ReviewOutcome {
     suggestions: [],
     issues_omitted: 0,
     unconfirmed: [],
+    declined: [],
+    sign_offs: [],
     new_patterns_detected: [],
     principle_violations: [],
     files_reviewed: 0,
@@ -86,11 +112,18 @@ export function emptyOutcome(summary: string): ReviewOutcome {
 /** @param review Running, or ended with a result. */
 export function outcomeOf(review: Review, { maxCost }: Pick<McpSettings, 'maxCost'>, skipIssues = 0): ReviewOutcome {
   const { id, result, progress } = review;
+  const subject = {
+    review_id: id,
+    scope: describeScope(review),
+    base_commit: review.baseCommit,
+    head_commit: review.headCommit,
+    left_out: gapsOf(review).map(({ text }) => short(text)),
+  };
   if (!result) {
     return {
       ...emptyOutcome(progress ? describeProgress(progress) : ''),
       status: 'running',
-      review_id: id,
+      ...subject,
       next_step: `Call get_review with review_id "${id}" to wait for the result.`,
       files_reviewed: progress?.filesDone ?? 0,
       estimated_cost_cents: progress?.costCents ?? 0,
@@ -105,9 +138,10 @@ export function outcomeOf(review: Review, { maxCost }: Pick<McpSettings, 'maxCos
   const { usage } = result;
   return {
     status: 'finished',
-    review_id: id,
+    ...subject,
     overall_assessment: assessmentOf(review, result),
     complete: result.complete,
+    tally: tally(review),
     summary: clip(result.summary, LONGEST_BODY),
     next_step: [nextStep(review, result, maxCost), more].filter(Boolean).join(' ') || null,
     blocking_issues: issues.filter(isBlocking),
@@ -117,6 +151,8 @@ export function outcomeOf(review: Review, { maxCost }: Pick<McpSettings, 'maxCos
     unconfirmed: result.unconfirmed
       .slice(0, SHORT_LIST)
       .map(({ severity, path, line, title }) => ({ severity, path: short(path), line, title: short(title) })),
+    declined: result.declined.toSorted(bySeverity).slice(0, SHORT_LIST).map(agentDeclined),
+    sign_offs: signOffGroups(result.files, review),
     new_patterns_detected: result.newPatterns
       .slice(0, SHORT_LIST)
       .map(({ text, domain }) => ({ text: short(text), domain: short(domain) })),
@@ -157,11 +193,26 @@ function fitting(worstFirst: Issue[]): AgentIssue[] {
   return issues;
 }
 
-function agentIssue({ id, severity, category, path, side, startLine, endLine, title, body, fix }: Issue): AgentIssue {
+function agentDeclined({ severity, path, line, title, reason }: Declined): z.infer<typeof AgentDeclined> {
+  return { severity, path: clip(path, LONGEST_PATH), line, title: short(title), reason: short(reason) };
+}
+
+function agentIssue(issue: Issue): AgentIssue {
+  const { id, severity, category, path, side, startLine, endLine, title, body, fix } = issue;
+  const lapse = describeLapse(issue);
   const place = { path: clip(path, LONGEST_PATH), side, start_line: startLine, end_line: endLine };
   const shownFix =
     fix && fix.replacement.length <= LONGEST_FIX
       ? { start_line: fix.startLine, end_line: fix.endLine, replacement: fix.replacement }
       : null;
-  return { id, severity, category, ...place, title: short(title), body: clip(body, LONGEST_BODY), fix: shownFix };
+  return {
+    id,
+    severity,
+    category,
+    ...place,
+    title: short(title),
+    body: clip(body, LONGEST_BODY),
+    fix: shownFix,
+    ...(lapse && { lapsed_dismissal: short(lapse) }),
+  };
 }

@@ -1,7 +1,7 @@
 import { printableLine } from '../../shared/report/printable.ts';
 import { clip, count, describeFix, dollars, duration, joinFacts, locationOf } from '../../shared/report/wording.ts';
 import type { AgentIssue, ReviewOutcome } from './review-outcome.ts';
-import { describeSkipped } from './skipped-files.ts';
+import { describeSignOffs, describeSkipped } from './skipped-files.ts';
 
 /** Later issues get one line each. */
 const EXPLAINED = 8;
@@ -13,15 +13,22 @@ export function describeOutcome(outcome: ReviewOutcome): string {
   if (status === 'running') return `Review ${review_id} is still running (${summary}). ${next_step}`;
   const issues = [...outcome.blocking_issues, ...outcome.warnings, ...outcome.suggestions];
   const account = joinFacts(
+    outcome.tally,
     `${count(outcome.files_reviewed, 'file')} reviewed, ${outcome.files_skipped} skipped`,
     dollars(outcome.estimated_cost_cents),
     duration(outcome.review_duration_ms),
   );
   const lines = [
     `Review ${review_id}: ${outcome.overall_assessment}${outcome.complete ? '' : ' (incomplete)'}. ${account}`,
+    ...(outcome.scope ? [`Scope: ${outcome.scope}`] : []),
+    ...outcome.left_out,
     summary,
     ...issues.flatMap((issue, index) => describeIssue(issue, index < EXPLAINED)),
     ...outcome.unconfirmed.map(({ path, line, title }) => `- [unconfirmed] ${path}:${line} ${title}`),
+    ...outcome.declined.map(
+      ({ severity, path, line, title, reason }) => `- [declined, ${severity}] ${path}:${line} ${title} (${reason})`,
+    ),
+    ...describeSignOffs(outcome.sign_offs),
     ...describeSkipped(outcome.skipped),
     ...outcome.notes.map((note) => `Note: ${note}`),
     ...(next_step ? [`Next: ${next_step}`] : []),
@@ -31,11 +38,12 @@ export function describeOutcome(outcome: ReviewOutcome): string {
 }
 
 function describeIssue(issue: AgentIssue, isExplained: boolean): string[] {
-  const { severity, path, side, start_line, end_line, title, body, fix } = issue;
+  const { severity, path, side, start_line, end_line, title, body, fix, lapsed_dismissal } = issue;
   const place = locationOf({ path, startLine: start_line, endLine: end_line });
   const heading = `- [${severity}] ${place}${side === 'old' ? ' (deleted)' : ''} ${title}`;
   if (!isExplained) return [heading];
   const lines = [heading, `  ${clip(body.replace(/\s+/g, ' '), LONGEST_EXPLANATION)}`];
+  if (lapsed_dismissal) lines.push(`  ${lapsed_dismissal}`);
   if (!fix || fix.replacement.length > LONGEST_EXPLANATION) return lines;
   const { replacement } = fix;
   const advice = describeFix({ startLine: fix.start_line, endLine: fix.end_line, replacement });

@@ -1,6 +1,8 @@
 import type { Result, Review } from '../api/responses.ts';
 import { isBlocking } from '../review/issue.ts';
-import { causeOfUnread } from './unread-cause.ts';
+import { gapsOf } from './scope.ts';
+import { whoMustApprove } from './sign-off.ts';
+import { lacksModel, remedyOf } from './unread-cause.ts';
 import { openIssues, verdictOf } from './verdict.ts';
 import { dollars } from './wording.ts';
 
@@ -12,18 +14,15 @@ export interface Step {
 const SET_KEY = 'Set ANTHROPIC_API_KEY';
 export const SET_SERVER_KEY = `${SET_KEY} on the server`;
 
-/** The planner's note says to set a key, and cannot know that its reader is on another machine. */
-export function withServerAdvice(review: Review): Review {
-  if (!review.result) return review;
-  const notes = review.result.notes.map((note) =>
-    note.startsWith('No model read') ? note.replace(SET_KEY, SET_SERVER_KEY) : note,
-  );
-  return { ...review, result: { ...review.result, notes } };
+function commandFor({ id }: Review, name: string, flags = ''): string {
+  return `winnow review ${name} ${id} ${flags}`.trimEnd();
 }
 
 /** @param onServer The review ran on a server, so a key on the reader's machine would not help. */
 export function nextSteps(review: Review, onServer = false): Step[] {
-  const command = (name: string, flags = ''): string => `winnow review ${name} ${review.id} ${flags}`.trimEnd();
+  const command = commandFor.bind(null, review);
+  const reading = finishReading(review, onServer);
+  const widening = gapsOf(review).map(({ step }) => step);
   switch (verdictOf(review)) {
     case 'running':
       return [{ advice: 'Follow it', command: command('status', '--wait') }];
@@ -34,17 +33,25 @@ export function nextSteps(review: Review, onServer = false): Step[] {
       return [
         { advice: howToFix(review), command: command('resubmit', review.origin ? '' : '--patch FILE') },
         { advice: 'Or dismiss a false alarm', command: command('dismiss', `${blockerOf(review)} --reason "..."`) },
-        ...(review.result?.costToFinishCents ? finishReading(review, command, onServer) : []),
+        ...reading,
+        ...widening,
       ];
     case 'needs_discussion':
-      return [
-        ...finishReading(review, command, onServer),
-        { advice: 'Decide for yourself', command: command('approve', '--reason "..."') },
-      ];
+      return [...reading, ...widening, decisionStep(review)];
     case 'approved':
     case 'rejected':
-      return [];
+      // A decision settles the unread files, but the next review would lack a model too.
+      return [...(lacksModel(review.result) ? reading : []), ...widening];
   }
+}
+
+/** How a person ends a review that needs discussion. */
+export function decisionStep(review: Review): Step {
+  const who = whoMustApprove(review.result?.files ?? []);
+  return {
+    advice: who ? `Have ${who} read the files that wait, then run` : 'Decide for yourself',
+    command: commandFor(review, 'approve', '--reason "..."'),
+  };
 }
 
 /** The id of the only blocking issue, or a placeholder. */
@@ -64,37 +71,43 @@ export function capToFinish({ costToFinishCents: rest, usage }: Result): string 
   return (Math.ceil(Math.max(usage.capCents * 2, (rest ?? 0) * 1.5 + 20)) / 100).toFixed(2);
 }
 
-function finishReading(
-  { result }: Review,
-  command: (name: string, flags?: string) => string,
-  onServer: boolean,
-): Step[] {
+export const PERIOD_CAPS = {
+  monthly_cap: { name: 'monthly cap', lifts: 'next month' },
+  daily_cap: { name: 'daily cap', lifts: 'tomorrow' },
+};
+
+function finishReading(review: Review, onServer: boolean): Step[] {
+  const { result } = review;
   if (!result) return [];
-  const cause = causeOfUnread(result);
-  switch (cause) {
-    case 'monthly cap':
-    case 'daily cap': {
+  const resubmit = (advice: string, flags?: string): Step => ({
+    advice,
+    command: commandFor(review, 'resubmit', flags),
+  });
+  const remedy = remedyOf(result);
+  switch (remedy) {
+    case 'monthly_cap':
+    case 'daily_cap': {
       // These are the operator's caps, which a higher --max-cost does not lift.
-      const when = cause === 'daily cap' ? 'tomorrow' : 'next month';
+      const { name, lifts } = PERIOD_CAPS[remedy];
       return [
-        { advice: `See the ${cause}`, command: 'winnow usage' },
-        { advice: `Read on ${when} (UTC), or once the operator raises it`, command: command('resubmit') },
+        { advice: `See the ${name}`, command: 'winnow usage' },
+        resubmit(`Read on ${lifts} (UTC), or once the operator raises it`),
       ];
     }
-    case 'cap': {
+    case 'higher_cap': {
       const rest = result.costToFinishCents;
       const advice = rest ? `Read only the rest, for about ${dollars(rest)}` : 'Read on with a higher cap';
-      return [{ advice, command: command('resubmit', `--max-cost ${capToFinish(result)}`) }];
+      return [resubmit(advice, `--max-cost ${capToFinish(result)}`)];
     }
-    case 'checks only':
-      return [{ advice: 'Have a model read it', command: command('resubmit', '--no-rules-only') }];
-    case 'no model':
-      return [{ advice: `${onServer ? SET_SERVER_KEY : SET_KEY}, then run`, command: command('resubmit') }];
-    case 'file limit':
-      return [{ advice: 'Read every file', command: command('resubmit', `--max-files ${result.files.length}`) }];
-    case 'passing':
-      return [{ advice: 'Try the rest again', command: command('resubmit') }];
-    case 'lasting':
+    case 'use_model':
+      return [resubmit('Have a model read it', '--no-rules-only')];
+    case 'set_up_model':
+      return [resubmit(`${onServer ? SET_SERVER_KEY : SET_KEY}, then run`)];
+    case 'more_files':
+      return [resubmit('Read every file', `--max-files ${result.files.length}`)];
+    case 'retry':
+      return [resubmit('Try the rest again')];
+    case 'person':
     case undefined:
       return [];
   }

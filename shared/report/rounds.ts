@@ -16,7 +16,8 @@ export function standingOf({ status, since }: Issue, iteration: number): Standin
 export function describeRound({ iteration, result }: Review): string | null {
   if (iteration < 2 || !result?.issues.length) return null;
   const labels = result.issues.map((issue) => standingOf(issue, iteration) ?? issue.status);
-  const counts = ['new', 'still open', 'fixed', ...(labels.includes('dismissed') ? ['dismissed'] : [])].map(
+  const rare = (['dismissed', 'withdrawn'] as const).filter((status) => labels.includes(status));
+  const counts = ['new', 'still open', 'fixed', ...rare].map(
     (name) => `${grouped(labels.filter((label) => label === name).length)} ${name}`,
   );
   return `Issues: ${counts.join(', ')}`;
@@ -25,6 +26,19 @@ export function describeRound({ iteration, result }: Review): string | null {
 /** Such as "by ci: Intended". Empty if neither is known. */
 export function describeDismissal({ by, reason }: Omit<DismissalNote, 'at'>): string {
   return [by && `by ${by}`, reason].filter(Boolean).join(': ');
+}
+
+/** Why an issue that was once dismissed is open. Null for any other. */
+export function describeLapse({ status, lapsed }: Issue): string | null {
+  if (status !== 'open' || !lapsed) return null;
+  const { by, reason } = lapsed;
+  return `The code has changed since this was dismissed${by ? ` by ${by}` : ''}${reason ? `: ${reason}` : '.'}`;
+}
+
+/** What a closed issue's status alone does not say. May be empty. */
+export function describeClosure({ status, dismissal }: Issue): string {
+  if (status === 'withdrawn') return 'Its rule was changed or removed.';
+  return status === 'dismissed' && dismissal ? describeDismissal(dismissal) : '';
 }
 
 export const SUPPRESSED_TITLE = 'Held back by earlier dismissals';

@@ -1,4 +1,5 @@
 // The files that only a person can pass.
+import type { ReviewSummary } from '../api/responses.ts';
 import { awaitsPerson, type FileEntry, wasRead } from '../review/result.ts';
 import { groupPaths, type PathGroup } from './coverage.ts';
 import { describeDismissal } from './rounds.ts';
@@ -7,19 +8,39 @@ import { count } from './wording.ts';
 export interface SignOffSection {
   title: string;
   waiting: boolean;
+  total: number;
   groups: PathGroup[];
 }
 
-/** The files that wait, by cause, and then those whose approval was carried over, by approval. No section is empty. */
-export function signOffSections(files: FileEntry[], pathsShown: number): SignOffSection[] {
-  const section = (title: string, waiting: boolean): SignOffSection => {
-    const chosen = files.filter((file) => file.signOff && awaitsPerson(file) === waiting);
+type Standing = Pick<ReviewSummary, 'state'>;
+
+/** A decision on the review ends the wait, though its files record that only in the next round. */
+export function isDecided({ state }: Standing): boolean {
+  return state === 'approved' || state === 'rejected';
+}
+
+/** The files that need a person, by cause, then those whose approval was carried over. No section is empty. */
+export function signOffSections(files: FileEntry[], pathsShown: number, review?: Standing): SignOffSection[] {
+  const section = (title: string, waiting: boolean, chosen: FileEntry[]): SignOffSection => {
     const label = (total: number, why: string | null): string => `${count(total, 'file')} (${why})`;
-    return { title, waiting, groups: groupPaths(chosen, describeSignOff, label, pathsShown) };
+    return { title, waiting, total: chosen.length, groups: groupPaths(chosen, describeSignOff, label, pathsShown) };
   };
-  return [section('For a person to approve', true), section('Approved earlier, and unchanged since', false)].filter(
-    ({ groups }) => groups.length > 0,
-  );
+  const waiting = !review || !isDecided(review);
+  return [
+    section(waiting ? 'Waiting for a person' : "Covered by a person's decision", waiting, files.filter(awaitsPerson)),
+    section(
+      'Approved earlier, and unchanged since',
+      false,
+      files.filter(({ signOff }) => signOff?.given),
+    ),
+  ].filter(({ total }) => total > 0);
+}
+
+/** Null if no file waits. */
+export function whoMustApprove(files: FileEntry[]): string | null {
+  const waiting = files.filter(awaitsPerson);
+  if (waiting.length === 0) return null;
+  return waiting.some(({ signOff }) => signOff?.second) ? 'someone other than the author' : 'a person';
 }
 
 /** Why a person must approve this file, or who did. Null if nobody has to. */
@@ -27,7 +48,7 @@ export function describeSignOff(file: FileEntry): string | null {
   const { signOff, reason } = file;
   if (!signOff) return null;
   if (signOff.given) return `approved ${describeDismissal({ ...signOff.given, by: signOff.given.by ?? 'a person' })}`;
-  const who = signOff.second ? 'someone other than the author' : 'a person';
+  const who = whoMustApprove([file]);
   switch (signOff.cause) {
     case 'require_human':
       return `requireHuman: ${wasRead(file) ? 'read by the model, but ' : ''}${who} must approve`;

@@ -1,27 +1,34 @@
+// What stands between a result and a verdict on the whole change.
 import type { Result } from '../api/responses.ts';
+import { awaitsPerson, type FileEntry } from '../review/result.ts';
+import { REMEDIES, type Remedy, remedyFor } from '../review/unread.ts';
 
-/** Phrases of a file's `reason`, in the order in which they have to be dealt with. */
-const NAMED_CAUSES = ['monthly cap', 'daily cap', 'cap', 'checks only', 'no model', 'file limit'] as const;
-/** Asking again would not change these. */
-const LASTING = /requireHuman|too large|too long|encoding/;
-const CAP_REASON = /^(?:repository's )?(?:daily |monthly )?cap reached$/;
+export function isOutsidePaths({ reasonCode }: FileEntry): boolean {
+  return reasonCode === 'outside_paths';
+}
 
-export type UnreadCause = (typeof NAMED_CAUSES)[number] | 'passing' | 'lasting';
+/** The unread files that hold the review back, which those that a person has approved do not. */
+export function unreadFiles(files: FileEntry[]): FileEntry[] {
+  return files.filter(({ disposition, signOff }) => disposition === 'unreviewed' && !signOff?.given);
+}
 
-/** What most stands in the way of a verdict. Undefined if nothing is unread or unconfirmed. */
-export function causeOfUnread({
+/** Files outside `--paths` are no failure to read: they belong to the verdict's scope, which has its own advice. */
+export type ReadingRemedy = Exclude<Remedy, 'all_paths'>;
+
+/** The first thing that it takes to finish the reading that was asked for. Undefined if nothing is left of it. */
+export function remedyOf({
   files,
   unconfirmed,
   complete,
-}: Pick<Result, 'files' | 'unconfirmed' | 'complete'>): UnreadCause | undefined {
-  const unread = files.filter(({ disposition }) => disposition === 'unreviewed');
-  // A doubt that a model could not settle is cached with its file, so it would only come back.
-  if (complete && unread.length === 0) return unconfirmed.length > 0 ? 'lasting' : undefined;
-  // Any other reason for a doubt may be a model's own words.
-  const unpaid = unconfirmed.filter(({ reason }) => CAP_REASON.test(reason));
-  const reasons = [...new Set([...unread, ...unpaid].map(({ reason }) => reason ?? ''))];
-  // It was the check across files that did not finish.
-  if (reasons.length === 0) return 'passing';
-  const named = NAMED_CAUSES.find((cause) => reasons.some((reason) => new RegExp(`\\b${cause}\\b`).test(reason)));
-  return named ?? (reasons.every((reason) => LASTING.test(reason)) ? 'lasting' : 'passing');
+}: Pick<Result, 'files' | 'unconfirmed' | 'complete'>): ReadingRemedy | undefined {
+  const needed = new Set(
+    [...unreadFiles(files), ...unconfirmed].flatMap(({ reasonCode }) => (reasonCode ? [remedyFor(reasonCode)] : [])),
+  );
+  // No file explains it, so it was the check across files that did not finish.
+  if (!complete && needed.size === 0 && !files.some(awaitsPerson)) return 'retry';
+  return REMEDIES.filter((remedy) => remedy !== 'all_paths').find((remedy) => needed.has(remedy));
+}
+
+export function lacksModel(result: Result | null): boolean {
+  return result !== null && remedyOf(result) === 'set_up_model';
 }

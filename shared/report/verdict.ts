@@ -1,6 +1,9 @@
 import type { Iteration, Review, ReviewSummary } from '../api/responses.ts';
 import { bySeverity, type Issue, isBlocking, SEVERITIES, type Severity } from '../review/issue.ts';
+import { awaitsPerson } from '../review/result.ts';
 import { isActive } from '../review/transitions.ts';
+import { isDecided } from './sign-off.ts';
+import { isOutsidePaths, unreadFiles } from './unread-cause.ts';
 import { count } from './wording.ts';
 
 export type Verdict =
@@ -17,6 +20,7 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
 };
 
 export const UNCONFIRMED_TITLE = 'Suspected, but not confirmed';
+export const CLOSED_TITLE = 'No longer open';
 export const DECLINED_TITLE = 'Confirmed, but declined by the last pass';
 
 export function whyDeclined(reason: string): string {
@@ -54,6 +58,11 @@ export function closedIssues(issues: Issue[]): Issue[] {
   return issues.filter(({ status }) => status !== 'open').sort(bySeverity);
 }
 
+/** Whether it is about the current diff. The lines of a fixed or withdrawn issue are those of an earlier one. */
+export function isCurrent({ status }: Issue): boolean {
+  return status === 'open' || status === 'dismissed';
+}
+
 export function groupBySeverity(issues: Issue[]): { severity: Severity; issues: Issue[] }[] {
   return SEVERITIES.map((severity) => ({
     severity,
@@ -62,17 +71,32 @@ export function groupBySeverity(issues: Issue[]): { severity: Severity; issues: 
 }
 
 /** Such as "2 blocking issues, 1 warning, 3 unreviewed files". */
-export function tally({ result }: Review): string {
-  if (!result) return '';
-  const open = openIssues(result.issues);
-  const unread = result.files.filter(({ disposition }) => disposition === 'unreviewed').length;
-  const counts: [number, string][] = [
+export function tally(review: Review): string {
+  if (!review.result) return '';
+  const { issues, unconfirmed, declined, files } = review.result;
+  const open = openIssues(issues);
+  const unread = unreadFiles(files);
+  const outside = unread.filter(isOutsidePaths).length;
+  const waiting = isDecided(review) ? [] : files.filter(awaitsPerson);
+  // A file that waits because no model can read it is counted once.
+  const unreadable = waiting.filter((file) => file.signOff?.cause === 'unreadable' && !isOutsidePaths(file));
+  const found = counted([
     [open.filter(isBlocking).length, 'blocking issue'],
     [open.filter(({ severity }) => severity === 'medium').length, 'warning'],
     [open.filter(({ severity }) => severity === 'low').length, 'suggestion'],
-    [result.unconfirmed.length, 'unconfirmed suspicion'],
-    [unread, 'unreviewed file'],
-  ];
-  const parts = counts.filter(([amount]) => amount > 0).map(([amount, noun]) => count(amount, noun));
-  return parts.join(', ') || 'no open issues';
+    [unconfirmed.length, 'unconfirmed suspicion'],
+    [declined.length, 'declined finding'],
+    [unread.length - outside - unreadFiles(unreadable).length, 'unreviewed file'],
+    [waiting.length, 'file', ' waiting for a person'],
+  ]);
+  if (outside === 0) return found || 'no open issues';
+  const clean = outside === files.length ? 'no change in the paths asked for' : 'no issue in the files asked for';
+  return `${found || clean}, ${count(outside, 'file')} outside the paths`;
+}
+
+function counted(counts: [amount: number, noun: string, after?: string][]): string {
+  return counts
+    .filter(([amount]) => amount > 0)
+    .map(([amount, noun, after = '']) => count(amount, noun) + after)
+    .join(', ');
 }

@@ -39,6 +39,10 @@ export function oneLine(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
 }
 
+export function shortCommit(id: string): string {
+  return id.slice(0, 8);
+}
+
 function lineRange({ startLine, endLine }: { startLine: number; endLine: number }): string {
   return endLine > startLine ? `${startLine}-${endLine}` : String(startLine);
 }
@@ -69,15 +73,21 @@ export function identityOf(review: ReviewSummary): string {
   return joinFacts(`${review.type} review ${review.id}`, iteration, subjectOf(review));
 }
 
+/** The money, the work that it paid for, and the tokens if any were used. */
+export function billOf(usage: Usage, model: string | null): { spent: string; work: string; tokens?: string } {
+  const time = duration(usage.durationMs);
+  if (usage.calls === 0 && usage.costCents === 0) return { spent: '$0.00', work: joinFacts('no model calls', time) };
+  return {
+    spent: `${dollars(usage.costCents)} of a ${dollars(usage.capCents)} cap`,
+    work: joinFacts(count(usage.calls, 'call') + (model ? ` to ${model}` : ''), time),
+    tokens: `${count(usage.inputTokens, 'token')} in, ${grouped(usage.outputTokens)} out`,
+  };
+}
+
 /** One line for the money, and one for the tokens if any were used. */
 export function describeBill(usage: Usage, model: string | null): string[] {
-  const time = duration(usage.durationMs);
-  if (usage.calls === 0 && usage.costCents === 0) return [joinFacts('$0.00', 'no model calls', time)];
-  const calls = count(usage.calls, 'call') + (model ? ` to ${model}` : '');
-  return [
-    joinFacts(`${dollars(usage.costCents)} of a ${dollars(usage.capCents)} cap`, calls, time),
-    `${count(usage.inputTokens, 'token')} in, ${grouped(usage.outputTokens)} out`,
-  ];
+  const { spent, work, tokens } = billOf(usage, model);
+  return [joinFacts(spent, work), ...(tokens ? [tokens] : [])];
 }
 
 export function describeEstimate({ estimate, capCents, model }: Quote): string {
@@ -115,7 +125,7 @@ export function iterationCells(iteration: Iteration, now: Date): string[] {
     cause ? `${state} (${cause})` : state,
     String(openIssues ?? '-'),
     dollars(usage.costCents),
-    headCommit?.slice(0, 8) ?? '-',
+    headCommit ? shortCommit(headCommit) : '-',
     age(requestedAt, now),
   ];
 }

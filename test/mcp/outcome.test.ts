@@ -1,6 +1,6 @@
 import { outcomeOf, ReviewOutcome } from '../../clients/mcp/review-outcome.ts';
 import { describeOutcome } from '../../clients/mcp/review-text.ts';
-import { file, issue, review } from '../report/fixtures.ts';
+import { declined, file, issue, note, review, signedOff, unreadFile } from '../report/fixtures.ts';
 
 const NO_LIMIT = { maxCost: undefined };
 const many = (amount, make) => Array.from({ length: amount }, (_, index) => make(index));
@@ -40,7 +40,7 @@ test.each([
 });
 
 test("advice stays within the user's limit, and never names a way to decide", () => {
-  const files = [file('a.ts', 'unreviewed', 'over the cap')];
+  const files = [unreadFile('a.ts', 'cap')];
   const capped = review({ assessment: 'needs_discussion', complete: false, issues: [], files });
   expect(outcomeOf(capped, NO_LIMIT).next_step).toContain('max_cost 2 ');
   expect(outcomeOf(capped, { maxCost: 1 }).next_step).not.toContain('max_cost');
@@ -55,19 +55,60 @@ test("a path or a model's text cannot add a line to the report", () => {
   expect(text).not.toContain('\x1b');
 });
 
-test.each(['The retry cap is set elsewhere.', 'There is no model of the queue.', 'The caller is not shown.'])(
-  'a doubt for the reason "%s" goes to the user, since asking again would only repeat it',
-  (reason) => {
-    const unconfirmed = [{ severity: 'high', path: 'a.ts', line: 1, title: 'May loop', reason }];
-    const doubted = review({ assessment: 'needs_discussion', complete: true, issues: [], files: [], unconfirmed });
-    expect(outcomeOf(doubted, NO_LIMIT).next_step).toMatch(/^This is not a pass\. Tell the user .* suspicions\.$/);
-  },
-);
+test.each([
+  'cap reached',
+  'The retry cap is set elsewhere.',
+  'There is no model of the queue.',
+  'The caller is not shown.',
+])('a doubt for the reason "%s" goes to the user, since asking again would only repeat it', (reason) => {
+  const unconfirmed = [{ severity: 'high', path: 'a.ts', line: 1, title: 'May loop', reason }];
+  const doubted = review({ assessment: 'needs_discussion', complete: true, issues: [], files: [], unconfirmed });
+  expect(outcomeOf(doubted, NO_LIMIT).next_step).toMatch(/^This is not a pass\. Tell the user .* suspicions\.$/);
+});
 
 test.each([
   [[], 'call review_code_changes again'],
-  [[{ severity: 'high', path: 'a.ts', line: 1, title: 'May loop', reason: 'cap reached' }], 'max_cost 2 '],
+  [
+    [{ severity: 'high', path: 'a.ts', line: 1, title: 'May loop', reason: 'cap reached', reasonCode: 'cap' }],
+    'max_cost 2 ',
+  ],
 ])('a check across files that did not finish is worth another try', (unconfirmed, advice) => {
   const unfinished = review({ assessment: 'needs_discussion', complete: false, issues: [], files: [], unconfirmed });
   expect(outcomeOf(unfinished, NO_LIMIT).next_step).toContain(advice);
+});
+
+test('an approval names its commit, and says how to cover what it left out', () => {
+  const origin = { dir: '/shop', mode: 'staged', auto: true, leftOut: { commits: 2, files: 0, paths: [] } };
+  const passed = review({ issues: [] }, { state: 'approved', origin, baseCommit: 'a'.repeat(40) });
+  const outcome = ReviewOutcome.parse(outcomeOf(passed, NO_LIMIT));
+  expect(outcome).toMatchObject({ base_commit: 'a'.repeat(40), head_commit: null });
+  expect(outcome.next_step).toContain('mode "all"');
+  expect(describeOutcome(outcome)).toContain(
+    'Scope: Staged changes on top of aaaaaaaa (mode chosen by auto)\nLeft out: 2 commits of the branch',
+  );
+});
+
+test('declined findings are counted in full, and the worst are listed with their reasons', () => {
+  const findings = [...many(20, () => declined()), declined({ severity: 'critical', reason: 'Only in tests' })];
+  const outcome = outcomeOf(review({ assessment: 'needs_discussion', issues: [], declined: findings }), NO_LIMIT);
+  expect(outcome.next_step).toContain('critical findings that were declined');
+  expect(describeOutcome(outcome)).toContain('21 declined findings');
+  expect(describeOutcome(outcome)).toContain('[declined, critical] src/tax.js:4 Tax is rounded twice (Only in tests)');
+});
+
+test('files that wait for a person go to the user, and are not tried again', () => {
+  const files = [signedOff(file('pay.js'))];
+  const outcome = outcomeOf(review({ assessment: 'needs_discussion', complete: false, issues: [], files }), NO_LIMIT);
+  expect(outcome.sign_offs).toMatchObject([{ waiting: true, examples: ['pay.js'] }]);
+  expect(outcome.next_step).toMatch(/^This is not a pass\. Tell the user that someone other than the author [^.]*\.$/);
+});
+
+test('a lapsed dismissal is told', () => {
+  const outcome = ReviewOutcome.parse(outcomeOf(review({ issues: [issue({ lapsed: note('A dummy') })] }), NO_LIMIT));
+  expect(describeOutcome(outcome)).toContain('changed since this was dismissed by maintainer: A dummy');
+});
+
+test.each(['changes_requested', 'approved', 'rejected'])('a missing key is named when the review is %s', (state) => {
+  const unread = review({ complete: false, files: [unreadFile('a.ts', 'no_model')] }, { state });
+  expect(outcomeOf(unread, NO_LIMIT).next_step).toContain('ANTHROPIC_API_KEY');
 });

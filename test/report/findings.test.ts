@@ -4,7 +4,7 @@ import Ajv04 from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { codeQualityReporter } from '../../shared/report/findings/code-quality.ts';
 import { sarifReporter } from '../../shared/report/findings/sarif.ts';
-import { file, issue, review } from './fixtures.ts';
+import { declined, file, issue, note, review, signedOff, unreadFile } from './fixtures.ts';
 
 const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
 const Validator = schema.$schema.includes('draft-04') ? Ajv04 : Ajv;
@@ -22,6 +22,7 @@ const MIXED = review({
     issue({ path: 'app/(shop)/[id] é#.ts', body: 'Use {0} in [a](1).' }),
     issue({ id: 'removed', severity: 'low', side: 'old', startLine: 40, endLine: 41 }),
     issue({ id: 'gone', status: 'fixed' }),
+    issue({ id: 'moot', status: 'withdrawn' }),
     issue({ id: 'waved', status: 'dismissed' }),
   ],
 });
@@ -65,4 +66,26 @@ test('an unconfirmed suspicion is listed', () => {
 test('an empty change is a valid, empty report', () => {
   expect(sarifRun(sarifReporter.notice('Nothing to review.', {})).results).toEqual([]);
   expect(codeQualityReporter.notice('Nothing to review.', {})).toBe('[]');
+});
+
+test('a declined finding is listed, and is an error only if it is critical', () => {
+  const findings = [declined(), declined({ severity: 'critical' })];
+  const { results } = sarifRun(sarifReporter.review(review({ issues: [], declined: findings })));
+  expect(results).toMatchObject([
+    { ruleId: 'winnow/declined', level: 'note', message: { text: expect.stringContaining('below a cent') } },
+    { ruleId: 'winnow/declined', level: 'error' },
+  ]);
+});
+
+test('a file is marked while it waits for a person, and no longer once it is approved', () => {
+  const given = signedOff(unreadFile('big.sql', 'too_large'), { cause: 'unreadable', given: note('Read it') });
+  const result = { issues: [], files: [signedOff(file('pay.js')), given] };
+  expect(sarifRun(sarifReporter.review(review(result))).results).toMatchObject([{ ruleId: 'winnow/sign-off' }]);
+  expect(sarifRun(sarifReporter.review(review(result, { state: 'approved' }))).results).toEqual([]);
+});
+
+test('SARIF names the commits', () => {
+  const commits = { baseCommit: 'a'.repeat(40), headCommit: 'b'.repeat(40) };
+  const { properties } = sarifRun(sarifReporter.review(review({}, { origin: null, ...commits })));
+  expect(properties).toEqual({ scope: 'Commit bbbbbbbb against aaaaaaaa', leftOut: [], ...commits });
 });

@@ -1,3 +1,5 @@
+import { unread } from '../../shared/review/unread.ts';
+
 export const NOW = new Date('2026-01-01T12:00:00Z');
 
 export const usage = {
@@ -40,6 +42,28 @@ export const file = (path, disposition = 'reviewed', reason = null) => ({
   deletions: 1,
   disposition,
   reason,
+});
+
+export const unreadFile = (path, code, detail = undefined) => ({
+  ...file(path, 'unreviewed'),
+  ...unread(code, detail),
+});
+
+export const signedOff = (entry, fields = {}) => ({
+  ...entry,
+  signOff: { cause: 'require_human', second: true, content: 'c1', ...fields },
+});
+
+export const note = (reason, by = 'maintainer') => ({ by, reason, at: '2026-01-01T11:00:00Z' });
+
+export const declined = (fields = {}) => ({
+  severity: 'high',
+  path: 'src/tax.js',
+  line: 4,
+  title: 'Tax is rounded twice',
+  body: 'Both callers round.',
+  reason: 'The difference is below a cent',
+  ...fields,
 });
 
 export const review = (result = {}, fields = {}) => ({
@@ -124,13 +148,20 @@ export function everyDocument(reporter, text) {
     excerpt,
     fix,
     cites: { text, source: text },
+    lapsed: note(text, text),
   });
   const issues = [
     found,
     { ...found, status: 'fixed' },
+    { ...found, status: 'withdrawn' },
     { ...found, status: 'dismissed', dismissal: { by: text, reason: text } },
   ];
-  const files = [file(text), file(text, 'unreviewed', text)];
+  const files = [
+    file(text),
+    file(text, 'unreviewed', text),
+    signedOff(file(text, 'unreviewed', text), { cause: 'unreadable' }),
+    signedOff(file(text), { given: note(text, text) }),
+  ];
   const edits = [
     {
       before: text,
@@ -145,6 +176,7 @@ export function everyDocument(reporter, text) {
   const unconfirmed = [{ severity: 'high', path: text, line: 1, title: text, reason: text }];
   const learned = {
     suppressed: [{ ...unconfirmed[0], dismissalId: 'd1' }],
+    declined: [{ ...unconfirmed[0], body: text }],
     newPatterns: [{ id: 'p1', text, domain: text }],
   };
   const whole = review(
@@ -152,6 +184,9 @@ export function everyDocument(reporter, text) {
     {
       repo: text,
       branch: text,
+      headCommit: 'b'.repeat(40),
+      baseCommit: 'a'.repeat(40),
+      origin: { dir: text, mode: 'branch', base: text, leftOut: { commits: 0, files: 1, paths: [text] } },
       error: { code: text, message: text },
       decision: { action: 'reject', by: text, reason: text },
     },

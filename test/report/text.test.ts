@@ -3,13 +3,14 @@ import stringWidth from 'string-width';
 import { Screen } from '../../shared/report/text/screen.ts';
 import { textReporter } from '../../shared/report/text/text-reporter.ts';
 import { dollars } from '../../shared/report/wording.ts';
-import { everyDocument, file, issue, iteration, NOW, quote, review } from './fixtures.ts';
+import { everyDocument, file, issue, iteration, NOW, quote, review, unreadFile } from './fixtures.ts';
 
 const reporter = (options = {}) => textReporter(new Screen({ color: false, width: Infinity, ...options }), () => NOW);
 
 test('a review reads as verdict, summary, issues, account and next step', () => {
   expect(reporter({ width: 80 }).review(review())).toBe(`Changes requested  1 blocking issue
 full review r7f3a9c2 · example.com/acme/shop · coupons
+Staged changes
 
 Adds coupons to the checkout.
 
@@ -62,11 +63,11 @@ test('a line break in a path or a title cannot start a line of the report', () =
 });
 
 test('skipped files are grouped by disposition and reason, unread ones first, and long lists are counted', () => {
-  const capped = Array.from({ length: 1205 }, (_, index) => file(`f${index}`, 'unreviewed', 'over the cap'));
-  const files = [file('logo.png', 'opaque', 'image'), ...capped, file('big', 'unreviewed', 'too large')];
+  const capped = Array.from({ length: 1205 }, (_, index) => unreadFile(`f${index}`, 'cap'));
+  const files = [file('logo.png', 'opaque', 'image'), ...capped, unreadFile('big', 'too_large')];
   const text = reporter().review(review({ assessment: 'needs_discussion', issues: [], files }));
   expect(text).toMatch(/^Needs discussion {2}1,206 unreviewed files/);
-  expect(text).toContain(`Skipped  1,205 unreviewed files (over the cap): f0, f1, f2, f3, f4 and 1,200 more
+  expect(text).toContain(`Skipped  1,205 unreviewed files (cap reached): f0, f1, f2, f3, f4 and 1,200 more
          1 unreviewed file (too large): big
          1 opaque file (image): logo.png`);
   expect(text).toContain('resubmit r7f3a9c2 --max-cost 2.00');
@@ -126,15 +127,16 @@ test.each([
 });
 
 test.each([
-  ['cap reached', 'resubmit r7f3a9c2 --max-cost 2.00\n'],
-  ['daily cap reached', 'Read on tomorrow (UTC), or once the operator raises it'],
-  ["repository's monthly cap reached", 'See the monthly cap: winnow usage'],
-  ['checks only', 'resubmit r7f3a9c2 --no-rules-only\n'],
-  ['past the file limit', 'resubmit r7f3a9c2 --max-files 1\n'],
-  ['no model', 'Set ANTHROPIC_API_KEY'],
-  ['deadline reached', 'Try the rest again'],
-  ['too large', 'Next     Decide for yourself'],
-])('the next step for a file left unread by "%s" is one that can help', (reason, step) => {
-  const files = [file('a.js', 'unreviewed', reason)];
+  ['cap', 'resubmit r7f3a9c2 --max-cost 2.00\n'],
+  ['daily_cap', 'Read on tomorrow (UTC), or once the operator raises it'],
+  ['repository_monthly_cap', 'See the monthly cap: winnow usage'],
+  ['checks_only', 'resubmit r7f3a9c2 --no-rules-only\n'],
+  ['file_limit', 'resubmit r7f3a9c2 --max-files 1\n'],
+  ['no_model', 'Set ANTHROPIC_API_KEY'],
+  ['model_fault', 'Try the rest again'],
+  ['outside_paths', 'resubmit r7f3a9c2 --no-paths\n'],
+  ['too_large', 'Next     Decide for yourself'],
+])('the next step for a file left unread by %s is one that can help, whatever its words', (code, step) => {
+  const files = [unreadFile('a.js', code, 'daily cap reached, no model')];
   expect(reporter().review(review({ assessment: 'needs_discussion', issues: [], files }))).toContain(step);
 });

@@ -19,7 +19,7 @@ describe('a review', () => {
     const { review, page, verdict } = await openReview();
     await act(page, 'Dismiss', 'Dismiss issue', { Reason: 'Tax is included' });
     expect(await textWith(verdict, 'Approved')).toContain('no open issues');
-    expect(await page.getByRole('region', { name: 'Fixed and dismissed' }).innerText()).toContain('Tax is included');
+    expect(await page.getByRole('region', { name: 'No longer open' }).innerText()).toContain('Tax is included');
 
     await act(page, 'Undo', 'Reopen issue');
     expect(await textWith(verdict, 'Changes requested')).toContain('1 blocking issue');

@@ -1,4 +1,5 @@
 import { printable, printableLine } from '../../../shared/report/printable.ts';
+import { describeLapse } from '../../../shared/report/rounds.ts';
 import { describeFix } from '../../../shared/report/wording.ts';
 import type { Issue } from '../../../shared/review/issue.ts';
 import { patternOf } from '../placement/pattern.ts';
@@ -17,6 +18,7 @@ export function commentMarkdown(issue: Issue): string {
   ];
   return [
     `**${asText(printableLine(title).trim())}**`,
+    asText(describeLapse(issue) ?? ''),
     asText(body),
     cites && asText(`Rule (${cites.source}): ${cites.text}`),
     side === 'old' && removed.length > 0 && `About removed code:\n\n${diffBlock(removed)}`,

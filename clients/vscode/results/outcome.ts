@@ -1,6 +1,7 @@
 import type { Review } from '../../../shared/api/responses.ts';
 import { capToFinish } from '../../../shared/report/next-steps.ts';
-import { causeOfUnread } from '../../../shared/report/unread-cause.ts';
+import { gapsOf } from '../../../shared/report/scope.ts';
+import { remedyOf } from '../../../shared/report/unread-cause.ts';
 import { tally, VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
 
 export type Tone = 'good' | 'bad' | 'unsure';
@@ -11,23 +12,23 @@ export interface Outcome {
   tone: Tone;
 }
 
-/** Only a complete review looks good, even if a person has approved one that is not. */
+/** Only a complete review of all the work looks good, even if a person has approved one that is not. */
 export function outcomeOf(review: Review): Outcome {
   const verdict = verdictOf(review);
   const isComplete = review.result?.complete === true;
   const label = VERDICT_LABELS[verdict] + (review.result && !isComplete ? ' (incomplete)' : '');
   const isBad = verdict === 'changes_requested' || verdict === 'rejected' || verdict === 'failed';
-  const tone = verdict === 'approved' && isComplete ? 'good' : isBad ? 'bad' : 'unsure';
+  const tone = verdict === 'approved' && isComplete && gapsOf(review).length === 0 ? 'good' : isBad ? 'bad' : 'unsure';
   return { label, tone, detail: review.error?.message ?? tally(review) };
 }
 
 export function lacksModel({ result }: Review): boolean {
-  return result !== null && causeOfUnread(result) === 'no model';
+  return result !== null && remedyOf(result) === 'set_up_model';
 }
 
 /** The cap in dollars that would let the rest be read, if the review's own cap is what stopped it. */
 export function capToReadOn({ result }: Review): string | undefined {
-  return result && causeOfUnread(result) === 'cap' ? capToFinish(result) : undefined;
+  return result && remedyOf(result) === 'higher_cap' ? capToFinish(result) : undefined;
 }
 
 /** A notification turns `[text](command:…)` into a link that runs the command, and has no way to escape it. */

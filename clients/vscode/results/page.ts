@@ -1,12 +1,31 @@
 // The results page. It has no script: its links run the few commands that the panel allows.
+
 import type { Result, Review } from '../../../shared/api/responses.ts';
-import { describeRead, groupSkipped } from '../../../shared/report/coverage.ts';
+import { describeRead, groupSkipped, type PathGroup } from '../../../shared/report/coverage.ts';
+import { decisionStep, type Step } from '../../../shared/report/next-steps.ts';
 import { printable, printableLine } from '../../../shared/report/printable.ts';
-import { describeDismissal, describeRound, SUPPRESSED_TITLE, standingOf } from '../../../shared/report/rounds.ts';
-import { closedIssues, describeDecision, openIssues } from '../../../shared/report/verdict.ts';
-import { describeBill, grouped, identityOf, joinFacts, locationOf } from '../../../shared/report/wording.ts';
+import {
+  describeClosure,
+  describeLapse,
+  describeRound,
+  SUPPRESSED_TITLE,
+  standingOf,
+} from '../../../shared/report/rounds.ts';
+import { describeScope, gapsOf } from '../../../shared/report/scope.ts';
+import { signOffSections } from '../../../shared/report/sign-off.ts';
+import {
+  CLOSED_TITLE,
+  closedIssues,
+  DECLINED_TITLE,
+  describeDecision,
+  openIssues,
+  UNCONFIRMED_TITLE,
+  verdictOf,
+  whyDeclined,
+} from '../../../shared/report/verdict.ts';
+import { describeBill, grouped, identityOf, joinFacts, locationOf, oneLine } from '../../../shared/report/wording.ts';
 import type { Issue } from '../../../shared/review/issue.ts';
-import { DISPOSITIONS, type Unconfirmed } from '../../../shared/review/result.ts';
+import { type Declined, DISPOSITIONS, type Unconfirmed } from '../../../shared/review/result.ts';
 import type { Pin } from '../placement/pin.ts';
 import { CODE_SPAN } from './comment.ts';
 import { capToReadOn, lacksModel, outcomeOf } from './outcome.ts';
@@ -31,14 +50,6 @@ const ITEMS_SHOWN = 100;
 const UNREAD_PATHS_SHOWN = 25;
 const GROUPS_SHOWN = 20;
 const STATE_NOTES = { intact: null, applied: 'fix applied, not yet reviewed', changed: 'code changed since' };
-const MODE_NAMES = {
-  staged: 'staged changes',
-  unstaged: 'unstaged changes',
-  uncommitted: 'uncommitted changes',
-  branch: 'branch against base',
-  all: 'branch and uncommitted changes',
-  range: 'range of commits',
-};
 
 const WHERE_FIXES_GO: Record<string, string> = {
   staged: 'Stage your fixes before you review again.',
@@ -52,7 +63,7 @@ export function renderPage(page: Page, style: { href: string; source: string }):
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${style.source}; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Winnow results</title><link rel="stylesheet" href="${escapeHtml(style.href)}"></head>
-<body><main>${heading(page)}${result ? findings(page, result) + coverage(page, result) + cost(result) : ''}</main></body></html>`;
+<body><main>${heading(page)}${result ? findings(page, result) + signOffs(page, result) + coverage(page, result) + cost(result) : ''}</main></body></html>`;
 }
 
 function heading({ root, review, onServer }: Page): string {
@@ -72,31 +83,60 @@ function heading({ root, review, onServer }: Page): string {
     cap ? link('Change the cap', 'winnow.openSettings', [], 'button') : '',
   ];
   return `<header class="${tone}"><h1>${line(label)}</h1><p>${prose(detail)}</p></header>
-<p class="dim">${line(joinFacts(review.origin && MODE_NAMES[review.origin.mode], identityOf(review)))}</p>
+<p class="dim">${line(joinFacts(describeScope(review), identityOf(review)))}</p>
+${gapsOf(review)
+  .map((gap) => `<p>${line(gap.text)}. ${step(gap.step)}</p>`)
+  .join('')}
 ${paragraphs.map((text) => (text ? `<p class="prose">${prose(text)}</p>` : '')).join('')}<p>${actions.join('')}</p>`;
 }
 
-function findings({ root, review, states }: Page, { issues, unconfirmed, suppressed }: Result): string {
+function findings({ root, review, states }: Page, { issues, unconfirmed, declined, suppressed }: Result): string {
   const open = (issue: Issue): string =>
     row(
       issue.severity,
       link(prose(issue.title), 'winnow.openIssue', [{ root, id: issue.id }]),
       joinFacts(locationOf(issue), standingOf(issue, review.iteration), STATE_NOTES[states.get(issue.id) ?? 'intact']),
+      describeLapse(issue),
     );
   const closed = (issue: Issue): string =>
-    row(
-      issue.status,
-      prose(issue.title),
-      joinFacts(locationOf(issue), issue.dismissal && describeDismissal(issue.dismissal)),
-    );
+    row(issue.status, prose(issue.title), joinFacts(locationOf(issue), describeClosure(issue)));
   const suspicion = ({ severity, title, path, line, reason }: Unconfirmed): string =>
     row(severity, link(prose(title), 'winnow.openFile', [root, path, line]), joinFacts(`${path}:${line}`, reason));
+  const finding = ({ severity, title, body, path, line, reason }: Declined): string =>
+    row(
+      severity,
+      link(prose(title), 'winnow.openFile', [root, path, line]),
+      `${path}:${line}`,
+      oneLine(body),
+      whyDeclined(reason),
+    );
   return [
     section('Issues', openIssues(issues), open),
-    section('Suspected, but not confirmed', unconfirmed, suspicion),
-    section('No longer open', closedIssues(issues), closed),
+    section(UNCONFIRMED_TITLE, unconfirmed, suspicion),
+    section(DECLINED_TITLE, declined, finding),
+    section(CLOSED_TITLE, closedIssues(issues), closed),
     section(SUPPRESSED_TITLE, suppressed, suspicion),
   ].join('');
+}
+
+function signOffs({ root, review }: Page, { files }: Result): string {
+  const next = verdictOf(review) === 'needs_discussion' ? `<p>${step(decisionStep(review))}</p>` : '';
+  return signOffSections(files, UNREAD_PATHS_SHOWN, review)
+    .map(({ title, waiting, groups }) => {
+      const shown = groups.slice(0, GROUPS_SHOWN).map((group) => pathGroup(root, group, waiting));
+      return `<h2>${line(title)}</h2>${shown.join('')}${andMore(groups.length - GROUPS_SHOWN)}${waiting ? next : ''}`;
+    })
+    .join('');
+}
+
+function pathGroup(root: string, { label, paths, more }: PathGroup, needsAttention: boolean): string {
+  const items = paths.map((path) => `<li>${link(line(path), 'winnow.openFile', [root, path, 1])}</li>`).join('');
+  const attributes = needsAttention ? ' open class="unreviewed"' : '';
+  return `<details${attributes}><summary>${line(label)}</summary><ul class="paths">${items}</ul>${andMore(more)}</details>`;
+}
+
+function step({ advice, command }: Step): string {
+  return `${line(advice)}: <code>${line(command)}</code>`;
 }
 
 function coverage({ root }: Page, { files, notes }: Result): string {
@@ -104,11 +144,9 @@ function coverage({ root }: Page, { files, notes }: Result): string {
     .filter(({ total }) => total > 0)
     .map(({ name, total }) => `<li class="${name}"><b>${grouped(total)}</b> ${name}</li>`);
   const groups = groupSkipped(files, UNREAD_PATHS_SHOWN);
-  const skipped = groups.slice(0, GROUPS_SHOWN).map(({ disposition, label, paths, more }) => {
-    const items = paths.map((path) => `<li>${link(line(path), 'winnow.openFile', [root, path, 1])}</li>`).join('');
-    const attributes = disposition === 'unreviewed' ? ' open class="unreviewed"' : '';
-    return `<details${attributes}><summary>${line(label)}</summary><ul class="paths">${items}</ul>${andMore(more)}</details>`;
-  });
+  const skipped = groups
+    .slice(0, GROUPS_SHOWN)
+    .map((group) => pathGroup(root, group, group.disposition === 'unreviewed'));
   return `<h2>Coverage</h2><p>Read ${line(describeRead(files))}.</p><ul class="counts">${counts.join('')}</ul>
 ${skipped.join('')}${andMore(groups.length - GROUPS_SHOWN)}${notes.map((note) => `<p class="dim">${prose(note)}</p>`).join('')}`;
 }
@@ -125,8 +163,9 @@ function section<T>(title: string, items: T[], render: (item: T) => string): str
   return `<h2>${title}</h2><ul class="rows">${rows}</ul>${andMore(items.length - ITEMS_SHOWN)}`;
 }
 
-function row(badge: string, titleHtml: string, facts: string): string {
-  return `<li><span class="badge ${badge}">${badge}</span><div>${titleHtml}<div class="dim">${line(facts)}</div></div></li>`;
+function row(badge: string, titleHtml: string, ...asides: (string | null)[]): string {
+  const below = asides.map((text) => (text ? `<div class="dim">${line(text)}</div>` : '')).join('');
+  return `<li><span class="badge ${badge}">${badge}</span><div>${titleHtml}${below}</div></li>`;
 }
 
 function andMore(more: number): string {

@@ -1,4 +1,5 @@
 import { existsOn, lineNumberOn } from '../../../shared/diff/file-diff.ts';
+import { isCurrent } from '../../../shared/report/verdict.ts';
 import type { Issue } from '../../../shared/review/issue.ts';
 import { hunkHeader, type Line, linesOf, type Pair, pairUp } from './lines.ts';
 import type { Content, ListedFile, LoadedFile, View } from './types.ts';
@@ -59,11 +60,10 @@ function textRows(diff: LoadedFile, { file: { path }, issues, view }: FileState)
   const below = new Map<Line, Issue[]>();
   const flagged = new Set<Line>();
   for (const issue of issues) {
-    // A fixed issue's numbers are those of an earlier diff.
-    const covered = issue.status === 'fixed' ? [] : all.filter((line) => covers(issue, line));
+    const covered = isCurrent(issue) ? all.filter((line) => covers(issue, line)) : [];
     const last = covered.at(-1);
     if (last) below.set(last, [...(below.get(last) ?? []), issue]);
-    else rows.push(issueRow(issue, 0, issue.status !== 'fixed'));
+    else rows.push(issueRow(issue, 0, isCurrent(issue)));
     if (issue.status === 'open') for (const line of covered) flagged.add(line);
   }
   const addIssues = (line: Line): void => {

@@ -1,15 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Review } from '../../../shared/api/responses.ts';
+import { isCurrent } from '../../../shared/report/verdict.ts';
 import type { Issue } from '../../../shared/review/issue.ts';
 import { useHasRole, useSession } from '../session/session.ts';
 import { Action } from '../ui/action-dialog.tsx';
 import { ReasonField, textOf } from '../ui/field.tsx';
+import { SeenIteration, seenIteration } from './seen-iteration.tsx';
 import { useReviewChange } from './use-review.ts';
 
 export function IssueAction({ review, issue }: { review: Review; issue: Issue }): ReactNode {
   const { client } = useSession();
   const show = useReviewChange(review.id);
-  if (!useHasRole('maintain') || issue.status === 'fixed') return null;
+  if (!useHasRole('maintain') || !isCurrent(issue)) return null;
 
   if (issue.status === 'dismissed') {
     const reopen = (): Promise<void> => show(client.changeIssue(review.id, issue.id, { status: 'open' }));
@@ -23,16 +25,23 @@ export function IssueAction({ review, issue }: { review: Review; issue: Issue })
     );
   }
   const dismiss = (form: FormData): Promise<void> =>
-    show(client.changeIssue(review.id, issue.id, { status: 'dismissed', reason: textOf(form, 'reason') || undefined }));
+    show(
+      client.changeIssue(review.id, issue.id, {
+        status: 'dismissed',
+        reason: textOf(form, 'reason') || undefined,
+        iteration: seenIteration(form),
+      }),
+    );
   return (
     <Action label="Dismiss" className="small" title="Dismiss this issue" confirm="Dismiss issue" run={dismiss}>
       <p>
         <strong>{issue.title}</strong>
       </p>
       <p>
-        This holds for the same code in every review of the repository. Dismissing the last blocker of a complete review
-        approves it.
+        This holds in every review of the repository, until the code that it rests on changes. Dismissing the last
+        blocker of a complete review approves it.
       </p>
+      <SeenIteration review={review} />
       <ReasonField hint="Later reviews read it when they find something similar." />
     </Action>
   );

@@ -2,6 +2,8 @@ import './issue-card.css';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Review } from '../../../shared/api/responses.ts';
+import { describeClosure, describeLapse } from '../../../shared/report/rounds.ts';
+import { isCurrent } from '../../../shared/report/verdict.ts';
 import { joinFacts, locationOf } from '../../../shared/report/wording.ts';
 import type { Issue } from '../../../shared/review/issue.ts';
 import { fileHref, issueHref } from '../addresses.ts';
@@ -20,7 +22,8 @@ interface Props {
 
 export function IssueCard({ review, issue, isInDiff }: Props): ReactNode {
   const { id, severity, title, status, category, source, symbol, since, dismissal } = issue;
-  const href = status === 'fixed' ? fileHref(review.id, issue.path) : issueHref(review.id, id);
+  const href = isCurrent(issue) ? issueHref(review.id, id) : fileHref(review.id, issue.path);
+  const history = status === 'withdrawn' ? describeClosure(issue) : describeLapse(issue);
   const facts = joinFacts(
     symbol && `in ${symbol}`,
     category,
@@ -41,7 +44,8 @@ export function IssueCard({ review, issue, isInDiff }: Props): ReactNode {
             {/* Within the diff only the fragment changes, so the page must not go back to its top. */}
             {isInDiff ? <a href={href}>{place}</a> : <Link href={href}>{place}</Link>} · {facts}
           </p>
-          {dismissal && (
+          {history && <p className="fine">{history}</p>}
+          {status === 'dismissed' && dismissal && (
             <p className="fine">
               Dismissed by {dismissal.by ?? 'a person'} <Age time={dismissal.at} />
               {dismissal.reason && `: ${dismissal.reason}`}

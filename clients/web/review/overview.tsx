@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Result, Review } from '../../../shared/api/responses.ts';
-import { closedIssues, openIssues } from '../../../shared/report/verdict.ts';
+import { CLOSED_TITLE, closedIssues, openIssues } from '../../../shared/report/verdict.ts';
 import { Counter } from '../ui/labels.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { IssueList } from './issue-list.tsx';
 import { Remarks } from './remarks.tsx';
 import { Sidebar } from './sidebar.tsx';
+import { SignOffs } from './sign-offs.tsx';
 import { titleOf } from './title.ts';
 import { VerdictBox } from './verdict-box.tsx';
 
@@ -31,7 +32,7 @@ export function Overview({ review }: { review: Review }): ReactNode {
 function Findings({ review, result }: { review: Review; result: Result }): ReactNode {
   const groups = [
     { title: 'Open issues', issues: openIssues(result.issues) },
-    { title: 'Fixed and dismissed', issues: closedIssues(result.issues) },
+    { title: CLOSED_TITLE, issues: closedIssues(result.issues) },
   ];
   return (
     <>
@@ -45,6 +46,7 @@ function Findings({ review, result }: { review: Review; result: Result }): React
             <IssueList review={review} issues={issues} />
           </section>
         ))}
+      <SignOffs review={review} result={result} />
       <Remarks review={review} result={result} />
     </>
   );

@@ -1,15 +1,18 @@
 // What a result holds besides its issues.
+
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Result, Review } from '../../../shared/api/responses.ts';
+import { DECLINED_TITLE, whyDeclined } from '../../../shared/report/verdict.ts';
 import type { Unconfirmed } from '../../../shared/review/result.ts';
 import { fileHref, withSearch } from '../addresses.ts';
 import { SeverityBadge } from '../ui/labels.tsx';
+import { Markdown } from '../ui/markdown.tsx';
 import { ListSection } from '../ui/section.tsx';
 
 export function Remarks({ review, result }: { review: Review; result: Result }): ReactNode {
   const memory = <Link href={withSearch('/memory', { repo: review.repo })}>Open memory</Link>;
-  const row = ({ severity, title, path, line, reason }: Unconfirmed): ReactNode => (
+  const row = ({ severity, title, path, line, reason, body }: Unconfirmed & { body?: string }): ReactNode => (
     <li key={`${path}:${line}:${title}`}>
       <SeverityBadge severity={severity} />
       <div className="grow">
@@ -22,6 +25,7 @@ export function Remarks({ review, result }: { review: Review; result: Result }):
           </Link>{' '}
           · {reason}
         </p>
+        {body && <Markdown text={body} />}
       </div>
     </li>
   );
@@ -29,6 +33,9 @@ export function Remarks({ review, result }: { review: Review; result: Result }):
     <>
       <ListSection title="Unconfirmed" hint="Neither confirmed nor ruled out. A blocking one prevents approval.">
         {result.unconfirmed.map(row)}
+      </ListSection>
+      <ListSection title={DECLINED_TITLE} hint="A critical one prevents approval.">
+        {result.declined.map((finding) => row({ ...finding, reason: whyDeclined(finding.reason) }))}
       </ListSection>
       <ListSection title="Suppressed" hint="Held back because one like it was dismissed." action={memory}>
         {result.suppressed.map(row)}

@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Review } from '../../../shared/api/responses.ts';
 import { tally } from '../../../shared/report/verdict.ts';
@@ -8,6 +8,7 @@ import { useHasRole, useSession } from '../session/session.ts';
 import { Action } from '../ui/action-dialog.tsx';
 import { ReasonField, textOf } from '../ui/field.tsx';
 import { Resubmit } from './resubmit.tsx';
+import { SeenIteration, seenIteration } from './seen-iteration.tsx';
 import { useReviewChange } from './use-review.ts';
 
 /** What both the review's state and the key's role allow. */
@@ -30,7 +31,7 @@ function Decide({ review, action }: { review: Review; action: 'approve' | 'rejec
   const show = useReviewChange(review.id);
   const verb = action === 'approve' ? 'Approve' : 'Reject';
   const decide = (form: FormData): Promise<void> =>
-    show(client[action](review.id, { reason: textOf(form, 'reason'), iteration: Number(form.get('iteration')) }));
+    show(client[action](review.id, { reason: textOf(form, 'reason'), iteration: seenIteration(form) }));
   return (
     <Action
       label={verb}
@@ -40,20 +41,15 @@ function Decide({ review, action }: { review: Review; action: 'approve' | 'rejec
       isDangerous={action === 'reject'}
       run={decide}
     >
-      <SeenIteration review={review} />
+      <SeenIteration review={review}>
+        {(seen) => (
+          <p>
+            Iteration {seen.iteration} has {tally(seen)}. Your decision overrules the reviewer's.
+          </p>
+        )}
+      </SeenIteration>
       <ReasonField required />
     </Action>
-  );
-}
-
-/** Fixed when the dialog opens, so that a decision never lands on an iteration that arrived behind it. */
-function SeenIteration({ review }: { review: Review }): ReactNode {
-  const [seen] = useState(review);
-  return (
-    <p>
-      Iteration {seen.iteration} has {tally(seen)}. Your decision overrules the reviewer's.
-      <input type="hidden" name="iteration" value={seen.iteration} />
-    </p>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Result, Review } from '../../../shared/api/responses.ts';
-import { count, describeBill, grouped } from '../../../shared/report/wording.ts';
+import { billOf, count, grouped } from '../../../shared/report/wording.ts';
 import { reviewHref } from '../addresses.ts';
 import { Meter } from '../ui/labels.tsx';
 import { Timeline } from './timeline.tsx';
@@ -39,8 +39,7 @@ export function Sidebar({ review }: { review: Review }): ReactNode {
 
 function Figures({ id, result }: { id: string; result: Result }): ReactNode {
   const { files, filesReviewed, linesChanged, usage, model } = result;
-  const [bill = '', tokens] = describeBill(usage, model);
-  const [spent, ...calls] = bill.split(' · ');
+  const { spent, work, tokens } = billOf(usage, model);
   const unread = files.filter(({ disposition }) => disposition === 'unreviewed').length;
   return (
     <>
@@ -59,7 +58,7 @@ function Figures({ id, result }: { id: string; result: Result }): ReactNode {
         <Meter share={usage.capCents > 0 ? usage.costCents / usage.capCents : 0} />
         <div className="fine">
           <p>{spent}</p>
-          <p className="muted">{calls.join(' · ')}</p>
+          <p className="muted">{work}</p>
           <p className="muted">{tokens}</p>
         </div>
       </section>

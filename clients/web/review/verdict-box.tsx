@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Review } from '../../../shared/api/responses.ts';
+import { describeScope, gapsOf } from '../../../shared/report/scope.ts';
+import { lacksModel } from '../../../shared/report/unread-cause.ts';
 import { describeDecision, tally, VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
 import { dollars } from '../../../shared/report/wording.ts';
+import { visibleText } from '../diff/visible-text.tsx';
 import { useSession } from '../session/session.ts';
 import { VERDICT_LOOKS, VerdictIcon } from '../ui/labels.tsx';
 import { Markdown } from '../ui/markdown.tsx';
@@ -11,6 +14,7 @@ export function VerdictBox({ review }: { review: Review }): ReactNode {
   const { hasModel } = useSession().caller;
   const { result, progress, error, publication } = review;
   const verdict = verdictOf(review);
+  const scope = describeScope(review);
   const decision = describeDecision(review);
   return (
     <section className={`box verdict-box tone-${VERDICT_LOOKS[verdict].tone}`} aria-label="Verdict">
@@ -20,6 +24,12 @@ export function VerdictBox({ review }: { review: Review }): ReactNode {
         <span>{tally(review)}</span>
       </div>
       <div className="padded stack tight">
+        {scope && <p className="muted">{visibleText(scope)}</p>}
+        {gapsOf(review).map(({ kind, text, step }) => (
+          <p key={kind} className="callout tone-warning">
+            {visibleText(text)}. {step.advice}: <code>{step.command}</code>
+          </p>
+        ))}
         {progress && <ProgressBar progress={progress} />}
         {decision && (
           <p>
@@ -33,7 +43,7 @@ export function VerdictBox({ review }: { review: Review }): ReactNode {
             A cap left files unread. Reading only those would cost about {dollars(result.costToFinishCents)}.
           </p>
         ) : null}
-        {result && !result.complete && !hasModel && (
+        {lacksModel(result) && !hasModel && (
           <p className="muted">
             This server has no model, so only the checks ran. Start it with <code>ANTHROPIC_API_KEY</code> set, then
             resubmit.

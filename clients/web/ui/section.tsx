@@ -3,7 +3,9 @@ import { Counter } from './labels.tsx';
 
 interface Props {
   title: string;
-  hint?: string;
+  /** What the title counts, if not the rows. */
+  amount?: number;
+  hint?: string | undefined;
   action?: ReactNode;
   /** Shown in place of an empty list. Without it, an empty section is left out. */
   whenEmpty?: string;
@@ -11,14 +13,14 @@ interface Props {
 }
 
 /** A titled box of `<li>` rows. */
-export function ListSection({ title, hint, action, whenEmpty, children }: Props): ReactNode {
+export function ListSection({ title, amount, hint, action, whenEmpty, children }: Props): ReactNode {
   if (children.length === 0 && !whenEmpty) return null;
   return (
     <section className="box" aria-label={title}>
       <div className="box-head row">
         <div className="grow">
           <h2>
-            {title} <Counter amount={children.length} />
+            {title} <Counter amount={amount ?? children.length} />
           </h2>
           {hint && <p className="muted fine">{hint}</p>}
         </div>

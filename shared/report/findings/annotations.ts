@@ -1,10 +1,23 @@
 // A review as marks on lines, for tools that take an empty list to mean clean code.
+
 import type { Review } from '../../api/responses.ts';
 import { digest } from '../../hash.ts';
 import type { Issue, Severity } from '../../review/issue.ts';
+import { awaitsPerson, type Declined, type FileEntry } from '../../review/result.ts';
 import { json, jsonReporter } from '../json-reporter.ts';
-import type { Reporter } from '../reporter.ts';
-import { describeDecision, openIssues, VERDICT_LABELS, verdictOf } from '../verdict.ts';
+import { type Reporter, sections } from '../reporter.ts';
+import { describeLapse } from '../rounds.ts';
+import { describeSignOff, isDecided } from '../sign-off.ts';
+import { unreadFiles } from '../unread-cause.ts';
+import {
+  DECLINED_TITLE,
+  describeDecision,
+  openIssues,
+  UNCONFIRMED_TITLE,
+  VERDICT_LABELS,
+  verdictOf,
+  whyDeclined,
+} from '../verdict.ts';
 import { count } from '../wording.ts';
 
 export const RULES = {
@@ -14,6 +27,8 @@ export const RULES = {
   architecture: 'A design problem in the changed code',
   rule: "A breach of the repository's rules",
   unconfirmed: 'A suspicion that could not be checked',
+  declined: 'A confirmed finding that the last pass would not raise',
+  'sign-off': 'A file that a person must approve',
   unreviewed: 'Changed code that no model read',
 } as const;
 
@@ -28,7 +43,7 @@ export interface Annotation {
   message: string;
 }
 
-const UNREAD_FILES_LISTED = 500;
+const FILES_LISTED = 500;
 /** Both formats need a file, even for what concerns the whole review. */
 const WHOLE_REVIEW = '.winnow.yml';
 
@@ -42,27 +57,41 @@ function annotationsOf(review: Review): Annotation[] {
   const { result, error } = review;
   if (!result) {
     const cause = error?.message ?? describeDecision(review) ?? `${VERDICT_LABELS[verdictOf(review)]}.`;
-    return [unread(WHOLE_REVIEW, `The change has not been reviewed. ${cause}`)];
+    return [onFile('unreviewed', WHOLE_REVIEW, `The change has not been reviewed. ${cause}`)];
   }
-  const files = result.files.filter(({ disposition }) => disposition === 'unreviewed');
-  const unlisted = files.length - UNREAD_FILES_LISTED;
+  const files = unreadFiles(result.files);
+  const waiting = isDecided(review) ? [] : result.files.filter(awaitsPerson);
   return [
     ...openIssues(result.issues).map(ofIssue),
     ...result.unconfirmed.map(({ severity, path, line, title, reason }): Annotation => {
-      const message = `Suspected, but not confirmed (${reason}): ${title}`;
+      const message = `${UNCONFIRMED_TITLE} (${reason}): ${title}`;
       return { rule: 'unconfirmed', fingerprint: digest([path, title]), severity, path, ...onLine(line), message };
     }),
-    ...files
-      .slice(0, UNREAD_FILES_LISTED)
-      .map(({ path, reason }) => unread(path, `This file was not wholly reviewed${reason ? `: ${reason}` : ''}.`)),
-    ...(unlisted > 0 ? [unread(WHOLE_REVIEW, `${count(unlisted, 'more file')} went unreviewed.`)] : []),
-    ...(!result.complete && files.length === 0 ? [unread(WHOLE_REVIEW, 'The review is incomplete.')] : []),
+    ...result.declined.map(ofDeclined),
+    ...onFiles('unreviewed', files, ({ reason }) => `This file was not wholly reviewed${reason ? `: ${reason}` : ''}.`),
+    ...onFiles('sign-off', waiting, (file) => `This file waits for a person (${describeSignOff(file)}).`),
+    ...(!result.complete && files.length + waiting.length === 0
+      ? [onFile('unreviewed', WHOLE_REVIEW, 'The review is incomplete.')]
+      : []),
   ];
 }
 
-function ofIssue({ id, category, severity, path, side, startLine, endLine, title, body, excerpt }: Issue): Annotation {
+function ofDeclined({ severity, path, line, title, body, reason }: Declined): Annotation {
+  return {
+    rule: 'declined',
+    fingerprint: digest(['declined', path, title]),
+    // Only a critical one holds the review back, so no other may fail a tool's own check.
+    severity: severity === 'critical' ? severity : 'low',
+    path,
+    ...onLine(line),
+    message: sections(`${DECLINED_TITLE} (${severity}): ${title}`, body, whyDeclined(reason)),
+  };
+}
+
+function ofIssue(issue: Issue): Annotation {
+  const { id, category, severity, path, side, startLine, endLine, title, body, excerpt } = issue;
   const common = { rule: category, fingerprint: id, severity, path };
-  const message = `${title}\n\n${body}`;
+  const message = sections(title, body, describeLapse(issue));
   if (side === 'new') return { ...common, startLine: Math.max(1, startLine), endLine: Math.max(1, endLine), message };
   // These formats know only the head, so the mark goes on a line beside the gap.
   const beside = excerpt.findLast(({ kind }) => kind !== 'removed')?.line ?? 1;
@@ -73,15 +102,16 @@ function ofIssue({ id, category, severity, path, side, startLine, endLine, title
   };
 }
 
-function unread(path: string, message: string): Annotation {
-  return {
-    rule: 'unreviewed',
-    fingerprint: digest(['unreviewed', path]),
-    severity: 'high',
-    path,
-    ...onLine(1),
-    message,
-  };
+function onFiles(rule: Annotation['rule'], files: FileEntry[], message: (file: FileEntry) => string): Annotation[] {
+  const unlisted = files.length - FILES_LISTED;
+  return [
+    ...files.slice(0, FILES_LISTED).map((file) => onFile(rule, file.path, message(file))),
+    ...(unlisted > 0 ? [onFile(rule, WHOLE_REVIEW, `${RULES[rule]}: ${count(unlisted, 'more file')}.`)] : []),
+  ];
+}
+
+function onFile(rule: Annotation['rule'], path: string, message: string): Annotation {
+  return { rule, fingerprint: digest([rule, path]), severity: 'high', path, ...onLine(1), message };
 }
 
 function onLine(line: number): Pick<Annotation, 'startLine' | 'endLine'> {

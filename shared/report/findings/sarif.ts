@@ -1,5 +1,6 @@
 import type { Severity } from '../../review/issue.ts';
 import type { Reporter } from '../reporter.ts';
+import { describeScope, gapsOf } from '../scope.ts';
 import { type Annotation, findingsReporter, RULES } from './annotations.ts';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
@@ -18,6 +19,12 @@ export const sarifReporter: Reporter = findingsReporter((annotations, review) =>
       // Keeps one type's upload from closing another's alerts.
       automationDetails: review && { id: `winnow/${review.type}/` },
       invocations: [{ executionSuccessful: review ? review.result?.complete === true : true }],
+      properties: review && {
+        scope: describeScope(review),
+        leftOut: gapsOf(review).map(({ text }) => text),
+        baseCommit: review.baseCommit,
+        headCommit: review.headCommit,
+      },
       results: annotations.map(resultOf),
     },
   ],

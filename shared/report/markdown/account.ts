@@ -1,12 +1,12 @@
 // What a report says besides its open issues.
-import type { Result } from '../../api/responses.ts';
+import type { Result, Review } from '../../api/responses.ts';
 import type { Issue } from '../../review/issue.ts';
 import type { FileEntry } from '../../review/result.ts';
 import { describeRead, groupSkipped, listPaths } from '../coverage.ts';
 import { sections } from '../reporter.ts';
-import { describeDismissal } from '../rounds.ts';
+import { describeClosure } from '../rounds.ts';
 import { signOffSections } from '../sign-off.ts';
-import { closedIssues, DECLINED_TITLE, UNCONFIRMED_TITLE, whyDeclined } from '../verdict.ts';
+import { CLOSED_TITLE, closedIssues, DECLINED_TITLE, UNCONFIRMED_TITLE, whyDeclined } from '../verdict.ts';
 import { describeBill, joinFacts, locationOf, oneLine } from '../wording.ts';
 import { code, literal, proseLine, titled } from './escape.ts';
 import { renderBrief, withAsides } from './issue.ts';
@@ -32,9 +32,9 @@ export function renderDeclined({ declined }: Pick<Result, 'declined'>): string {
 }
 
 /** The files that wait for a person, and those whose approval was carried over. */
-export function renderSignOffs({ files }: Pick<Result, 'files'>): string {
+export function renderSignOffs({ files }: Pick<Result, 'files'>, review?: Pick<Review, 'state'>): string {
   return sections(
-    ...signOffSections(files, PATHS_SHOWN).map(({ title, groups }) =>
+    ...signOffSections(files, PATHS_SHOWN, review).map(({ title, groups }) =>
       titled(
         title,
         groups.map((group) => `- ${literal(group.label)}: ${listPaths(group, code)}`),
@@ -64,9 +64,8 @@ export function renderClosed(issues: Issue[]): string {
   const closed = closedIssues(issues).map((issue) =>
     withAsides(
       renderBrief(issue.status, issue.title, locationOf(issue)),
-      issue.status === 'dismissed' &&
-        joinFacts(code(issue.id), issue.dismissal && proseLine(describeDismissal(issue.dismissal))),
+      joinFacts(issue.status === 'dismissed' && code(issue.id), proseLine(describeClosure(issue))),
     ),
   );
-  return titled('No longer open', closed);
+  return titled(CLOSED_TITLE, closed);
 }

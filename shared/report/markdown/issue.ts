@@ -1,6 +1,6 @@
 import type { ExcerptLine, Fix, Issue } from '../../review/issue.ts';
 import { lines, sections } from '../reporter.ts';
-import { standingOf } from '../rounds.ts';
+import { describeLapse, standingOf } from '../rounds.ts';
 import { describeFix, excerptText, joinFacts, locationOf, SIGNS } from '../wording.ts';
 import { code, codeBlock, prose, proseLine } from './escape.ts';
 
@@ -16,11 +16,17 @@ export function renderIssue(issue: Issue, iteration = 1): string {
       issue.source === 'check' ? `${issue.category} check` : issue.category,
       code(issue.id),
     ),
+    renderLapse(issue),
     issue.excerpt.length > 0 && renderExcerpt(issue.excerpt),
     prose(issue.body),
     issue.cites && `Breaks: ${proseLine(issue.cites.text)} (${code(issue.cites.source)})`,
     issue.fix && renderFix(issue.fix),
   );
+}
+
+/** Empty unless an earlier dismissal no longer holds. */
+export function renderLapse(issue: Issue): string {
+  return proseLine(describeLapse(issue) ?? '');
 }
 
 export function renderBrief(label: string, title: string, location: string): string {

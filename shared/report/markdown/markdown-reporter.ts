@@ -4,11 +4,12 @@ import { PLAN_COLUMNS, planOf } from '../coverage.ts';
 import { nextSteps } from '../next-steps.ts';
 import { lines, type Reporter, sections } from '../reporter.ts';
 import { describeRound, standingOf } from '../rounds.ts';
+import { describeScope, gapsOf } from '../scope.ts';
 import { describeDecision, groupBySeverity, openIssues, tally, VERDICT_LABELS, verdictOf } from '../verdict.ts';
 import * as wording from '../wording.ts';
 import { ledger, renderClosed, renderCoverage, renderDeclined, renderSignOffs, renderUnconfirmed } from './account.ts';
 import { literal, prose, table, titled } from './escape.ts';
-import { renderBrief, renderIssue } from './issue.ts';
+import { renderBrief, renderIssue, renderLapse, withAsides } from './issue.ts';
 import { renderLearned, renderStep } from './learned.ts';
 import { renderMigration } from './migration.ts';
 
@@ -35,11 +36,12 @@ function renderReview(review: Review, body: string[], onServer: boolean): string
   return sections(
     `## ${VERDICT_LABELS[verdictOf(review)]}${detail && `: ${literal(detail)}`}`,
     literal(wording.identityOf(review)),
+    ...[describeScope(review), ...gapsOf(review).map(({ text }) => text)].map((text) => text && literal(text)),
     describeRound(review),
     ...[error?.message, describeDecision(review), result?.summary].map((paragraph) => paragraph && prose(paragraph)),
     ...body,
     result && renderClosed(result.issues),
-    result && renderAccount(result),
+    result && renderAccount(review, result),
     lines(...nextSteps(review, onServer).map((step) => `${renderStep(step)}  `)).trimEnd(),
   );
 }
@@ -56,9 +58,12 @@ function renderStatus(review: Review, iterations: Iteration[], now: Date, onServ
       titled(
         'Open issues',
         open.map((issue) =>
-          wording.joinFacts(
-            renderBrief(issue.severity, issue.title, wording.locationOf(issue)),
-            standingOf(issue, review.iteration),
+          withAsides(
+            wording.joinFacts(
+              renderBrief(issue.severity, issue.title, wording.locationOf(issue)),
+              standingOf(issue, review.iteration),
+            ),
+            renderLapse(issue),
           ),
         ),
       ),
@@ -67,11 +72,11 @@ function renderStatus(review: Review, iterations: Iteration[], now: Date, onServ
   );
 }
 
-function renderAccount(result: Result): string {
+function renderAccount(review: Review, result: Result): string {
   return sections(
     renderUnconfirmed(result),
     renderDeclined(result),
-    renderSignOffs(result),
+    renderSignOffs(result, review),
     renderLearned(result),
     renderMigration(result),
     renderCoverage(result),

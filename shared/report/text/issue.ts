@@ -1,7 +1,7 @@
 import type { Citation, ExcerptLine, Fix, Issue, Severity } from '../../review/issue.ts';
 import { printableLine } from '../printable.ts';
 import { lines, sections } from '../reporter.ts';
-import { standingOf } from '../rounds.ts';
+import { describeLapse, standingOf } from '../rounds.ts';
 import { describeFix, excerptText, joinFacts, locationOf, SIGNS } from '../wording.ts';
 import type { Paint, Screen } from './screen.ts';
 
@@ -15,7 +15,7 @@ export function severityPaint({ colors }: Screen, severity: Severity): Paint {
 }
 
 export function renderIssue(screen: Screen, issue: Issue, iteration = 1): string {
-  const { bold, dim, cyan } = screen.colors;
+  const { bold, dim, cyan, yellow } = screen.colors;
   const facts = joinFacts(
     standingOf(issue, iteration),
     issue.side === 'old' && 'removed code',
@@ -23,11 +23,13 @@ export function renderIssue(screen: Screen, issue: Issue, iteration = 1): string
     issue.source === 'check' ? `${issue.category} check` : issue.category,
     issue.id,
   );
+  const lapse = describeLapse(issue);
   const digits = String(Math.max(issue.fix?.endLine ?? 0, ...issue.excerpt.map(({ line }) => line))).length;
   return sections(
     lines(
       screen.wrap(bold(printableLine(issue.title)), `${severityPaint(screen, issue.severity)(issue.severity)}  `),
       screen.wrap(`${cyan(printableLine(locationOf(issue)))}  ${dim(printableLine(facts))}`, '  '),
+      lapse && screen.wrap(yellow(printableLine(lapse)), '  '),
     ),
     issue.excerpt.map((line) => renderExcerptLine(screen, line, digits)).join('\n'),
     issue.body.trim() && screen.prose(issue.body, '  '),
