@@ -2,7 +2,7 @@
 import type { Review } from '../api/responses.ts';
 import type { Origin } from '../review/origin.ts';
 import type { Step } from './next-steps.ts';
-import { isOutsidePaths, unreadFiles } from './unread-cause.ts';
+import { isOutsidePaths } from './unread-cause.ts';
 import { count, grouped, shortCommit } from './wording.ts';
 
 /** Work that the verdict does not cover, and how to cover it. */
@@ -34,7 +34,10 @@ function describeChange({ origin, baseCommit, headCommit, result }: Review): str
   if (!headCommit) return result && `A patch${onBase || ' that names no commit'}`;
   const head = shortCommit(headCommit);
   if (!base) return `Commit ${head}`;
-  if (origin?.mode === 'range') return `Range ${base}..${head}`;
+  if (origin?.range) {
+    const [commits, named] = [`${base}..${head}`, origin.range.replace(/\b[0-9a-f]{40,64}\b/g, shortCommit)];
+    return named === commits ? `Range ${commits}` : `Range ${named} (${commits})`;
+  }
   return `${origin && !origin.commit ? 'Branch at' : 'Commit'} ${head} against ${base}${origin?.base ? ` of ${origin.base}` : ''}`;
 }
 
@@ -62,7 +65,7 @@ function leftByMode({ leftOut, base }: Origin): Gap | null {
 }
 
 function leftByPaths({ id, result }: Review): Gap | null {
-  const outside = unreadFiles(result?.files ?? []).filter(isOutsidePaths).length;
+  const outside = (result?.files ?? []).filter(isOutsidePaths).length;
   if (outside === 0) return null;
   return {
     kind: 'paths',

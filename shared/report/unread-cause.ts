@@ -1,15 +1,10 @@
 // What stands between a result and a verdict on the whole change.
 import type { Result } from '../api/responses.ts';
-import { awaitsPerson, type FileEntry } from '../review/result.ts';
+import { type FileEntry, isUnread } from '../review/result.ts';
 import { REMEDIES, type Remedy, remedyFor } from '../review/unread.ts';
 
 export function isOutsidePaths({ reasonCode }: FileEntry): boolean {
   return reasonCode === 'outside_paths';
-}
-
-/** The unread files that hold the review back, which those that a person has approved do not. */
-export function unreadFiles(files: FileEntry[]): FileEntry[] {
-  return files.filter(({ disposition, signOff }) => disposition === 'unreviewed' && !signOff?.given);
 }
 
 /** Files outside `--paths` are no failure to read: they belong to the verdict's scope, which has its own advice. */
@@ -22,10 +17,12 @@ export function remedyOf({
   complete,
 }: Pick<Result, 'files' | 'unconfirmed' | 'complete'>): ReadingRemedy | undefined {
   const needed = new Set(
-    [...unreadFiles(files), ...unconfirmed].flatMap(({ reasonCode }) => (reasonCode ? [remedyFor(reasonCode)] : [])),
+    [...files.filter(isUnread), ...unconfirmed].flatMap(({ reasonCode }) =>
+      reasonCode ? [remedyFor(reasonCode)] : [],
+    ),
   );
   // No file explains it, so it was the check across files that did not finish.
-  if (!complete && needed.size === 0 && !files.some(awaitsPerson)) return 'retry';
+  if (!complete && needed.size === 0) return 'retry';
   return REMEDIES.filter((remedy) => remedy !== 'all_paths').find((remedy) => needed.has(remedy));
 }
 

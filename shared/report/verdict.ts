@@ -1,9 +1,9 @@
 import type { Iteration, Review, ReviewSummary } from '../api/responses.ts';
 import { bySeverity, type Issue, isBlocking, SEVERITIES, type Severity } from '../review/issue.ts';
-import { awaitsPerson } from '../review/result.ts';
+import { awaitsPerson, isUnread } from '../review/result.ts';
 import { isActive } from '../review/transitions.ts';
 import { isDecided } from './sign-off.ts';
-import { isOutsidePaths, unreadFiles } from './unread-cause.ts';
+import { isOutsidePaths } from './unread-cause.ts';
 import { count } from './wording.ts';
 
 export type Verdict =
@@ -75,7 +75,7 @@ export function tally(review: Review): string {
   if (!review.result) return '';
   const { issues, unconfirmed, declined, files } = review.result;
   const open = openIssues(issues);
-  const unread = unreadFiles(files);
+  const unread = files.filter(isUnread);
   const outside = unread.filter(isOutsidePaths).length;
   const waiting = isDecided(review) ? [] : files.filter(awaitsPerson);
   // A file that waits because no model can read it is counted once.
@@ -86,7 +86,7 @@ export function tally(review: Review): string {
     [open.filter(({ severity }) => severity === 'low').length, 'suggestion'],
     [unconfirmed.length, 'unconfirmed suspicion'],
     [declined.length, 'declined finding'],
-    [unread.length - outside - unreadFiles(unreadable).length, 'unreviewed file'],
+    [unread.length - outside - unreadable.filter(isUnread).length, 'unreviewed file'],
     [waiting.length, 'file', ' waiting for a person'],
   ]);
   if (outside === 0) return found || 'no open issues';

@@ -98,7 +98,7 @@ test('declined findings are counted in full, and the worst are listed with their
 
 test('files that wait for a person go to the user, and are not tried again', () => {
   const files = [signedOff(file('pay.js'))];
-  const outcome = outcomeOf(review({ assessment: 'needs_discussion', complete: false, issues: [], files }), NO_LIMIT);
+  const outcome = outcomeOf(review({ assessment: 'needs_discussion', issues: [], files }), NO_LIMIT);
   expect(outcome.sign_offs).toMatchObject([{ waiting: true, examples: ['pay.js'] }]);
   expect(outcome.next_step).toMatch(/^This is not a pass\. Tell the user that someone other than the author [^.]*\.$/);
 });

@@ -1,13 +1,13 @@
 import { markdownReporter } from '../../shared/report/markdown/markdown-reporter.ts';
 import { Screen } from '../../shared/report/text/screen.ts';
 import { textReporter } from '../../shared/report/text/text-reporter.ts';
-import { file, NOW, quote, review } from './fixtures.ts';
+import { file, NOW, quote, review, unreadFile } from './fixtures.ts';
 
 const text = textReporter(new Screen({ color: false, width: Infinity }), () => NOW);
 const migration = {
   files: [
     { ...file('Small.java'), handLines: 1 },
-    { ...file('Large.java', 'unreviewed', 'cap reached'), handLines: 40 },
+    { ...unreadFile('Large.java', 'cap'), handLines: 40 },
     { ...file('Routine.java', 'folded'), foldedLines: 4 },
   ],
   edits: [

@@ -20,7 +20,11 @@ test.each([
   ['Unstaged changes on top of aaaaaaaa (mode chosen by auto)', { ...BASE, ...from('unstaged', { auto: true }) }],
   ["The branch's commits and uncommitted changes on top of aaaaaaaa", { ...BASE, ...from('all') }],
   ['Branch at bbbbbbbb against aaaaaaaa of main', { ...COMMITS, ...from('branch', { base: 'main' }) }],
-  ['Range aaaaaaaa..bbbbbbbb', { ...COMMITS, ...from('range') }],
+  ['Range aaaaaaaa..bbbbbbbb', { ...COMMITS, ...from('range', { range: Object.values(COMMITS).join('..') }) }],
+  [
+    'Range aaaaaaaa..main (aaaaaaaa..bbbbbbbb)',
+    { ...COMMITS, ...from('range', { range: `${BASE.baseCommit}..main` }) },
+  ],
   ['Commit bbbbbbbb against aaaaaaaa', { ...COMMITS, origin: null }],
   ['A patch that names no commit', { origin: null }],
 ])('a scope reads "%s"', (scope, fields) => {
@@ -98,7 +102,9 @@ test('nothing waits once a person has decided', () => {
 });
 
 test('an unread file that was approved earlier is not counted, and needs no advice', () => {
-  const given = review({ files: [signedOff(unreadFile('pay.js', 'cap'), { given: note('Checked') })] });
+  const given = review({
+    files: [signedOff(unreadFile('big.sql', 'too_large'), { cause: 'unreadable', given: note('Checked') })],
+  });
   expect(tally(given)).toBe('1 blocking issue');
   expect(commands(given)).toEqual(commands(review()));
 });

@@ -52,7 +52,7 @@ test('text stays text on the page', () => {
         notes: [text],
         issues,
         files: [fileEntry(text, 'unreviewed', text), signedOff(fileEntry(text), { given: note(text, text) })],
-        declined: [declined({ title: text, path: text, body: text, reason: text })],
+        declined: [declined({ line: 1, title: text, path: text, body: text, reason: text })],
       },
       { origin: { dir: '/repo', mode: 'staged', leftOut: { commits: 0, files: 1, paths: [text] } } },
     ),

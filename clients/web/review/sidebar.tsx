@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Result, Review } from '../../../shared/api/responses.ts';
 import { billOf, count, grouped } from '../../../shared/report/wording.ts';
+import { isUnread } from '../../../shared/review/result.ts';
 import { reviewHref } from '../addresses.ts';
 import { Meter } from '../ui/labels.tsx';
 import { Timeline } from './timeline.tsx';
@@ -40,7 +41,7 @@ export function Sidebar({ review }: { review: Review }): ReactNode {
 function Figures({ id, result }: { id: string; result: Result }): ReactNode {
   const { files, filesReviewed, linesChanged, usage, model } = result;
   const { spent, work, tokens } = billOf(usage, model);
-  const unread = files.filter(({ disposition }) => disposition === 'unreviewed').length;
+  const unread = files.filter(isUnread).length;
   return (
     <>
       <section className="stack tight">

@@ -3,12 +3,11 @@
 import type { Review } from '../../api/responses.ts';
 import { digest } from '../../hash.ts';
 import type { Issue, Severity } from '../../review/issue.ts';
-import { awaitsPerson, type Declined, type FileEntry } from '../../review/result.ts';
+import { awaitsPerson, type Declined, type FileEntry, isUnread } from '../../review/result.ts';
 import { json, jsonReporter } from '../json-reporter.ts';
 import { type Reporter, sections } from '../reporter.ts';
 import { describeLapse } from '../rounds.ts';
 import { describeSignOff, isDecided } from '../sign-off.ts';
-import { unreadFiles } from '../unread-cause.ts';
 import {
   DECLINED_TITLE,
   describeDecision,
@@ -59,7 +58,7 @@ function annotationsOf(review: Review): Annotation[] {
     const cause = error?.message ?? describeDecision(review) ?? `${VERDICT_LABELS[verdictOf(review)]}.`;
     return [onFile('unreviewed', WHOLE_REVIEW, `The change has not been reviewed. ${cause}`)];
   }
-  const files = unreadFiles(result.files);
+  const files = result.files.filter(isUnread);
   const waiting = isDecided(review) ? [] : result.files.filter(awaitsPerson);
   return [
     ...openIssues(result.issues).map(ofIssue),
@@ -70,7 +69,7 @@ function annotationsOf(review: Review): Annotation[] {
     ...result.declined.map(ofDeclined),
     ...onFiles('unreviewed', files, ({ reason }) => `This file was not wholly reviewed${reason ? `: ${reason}` : ''}.`),
     ...onFiles('sign-off', waiting, (file) => `This file waits for a person (${describeSignOff(file)}).`),
-    ...(!result.complete && files.length + waiting.length === 0
+    ...(!result.complete && files.length === 0
       ? [onFile('unreviewed', WHOLE_REVIEW, 'The review is incomplete.')]
       : []),
   ];
