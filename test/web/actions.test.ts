@@ -26,13 +26,14 @@ describe('a review', () => {
     expect((await app.winnow.client.get(review.id)).iteration).toBe(2);
   });
 
-  test('has its issues dismissed from the diff, and then shows their like as suppressed', async () => {
-    const { review, page } = await openReview();
+  test('has a warning dismissed from the diff, and then shows its like as suppressed', async () => {
+    const code = 'export const total = price - tax; // BUG:medium\n';
+    const { review, page } = await openReview({ 'src/total.js': code });
     await page.getByRole('link', { name: 'Files 1' }).click();
     await act(page.locator('.diff-viewer'), 'Dismiss', 'Dismiss issue');
-    expect((await app.winnow.client.get(review.id)).state).toBe('approved');
+    expect((await app.winnow.client.get(review.id)).result.issues).toMatchObject([{ status: 'dismissed' }]);
 
-    const next = await app.winnow.review({ 'src/net.js': FLAWED['src/total.js'] }, { repo: review.repo });
+    const next = await app.winnow.review({ 'src/net.js': code }, { repo: review.repo });
     await page.goto(`/reviews/${next.id}`);
     expect(await page.getByRole('region', { name: 'Suppressed' }).innerText()).toContain('src/net.js:1');
   });
