@@ -36,6 +36,8 @@ const SLOTS = 'slots';
 const EVERY_FOLDER: Folder[] = ['uploads', 'work', 'results'];
 
 const SMALL = { memoryMb: 512, timeoutSeconds: 60 };
+/** With the most memory that a new account may ask for. */
+const FETCHES = { memoryMb: 3008, timeoutSeconds: 600, diskMb: 4096 };
 const MOVES_REVIEW = { ...SMALL, table: { get: [REVIEW], put: [REVIEW] } };
 const CALLS_MODEL = {
   // Room for the largest snapshot.
@@ -64,10 +66,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   admit: { ...SMALL, table: { get: [REVIEW, SLOTS], put: [SLOTS] }, indexes: { recent: ['slots#*'] } },
   start: MOVES_REVIEW,
   prepare: {
-    // The most that a new account may ask for.
-    memoryMb: 3008,
-    timeoutSeconds: 600,
-    diskMb: 4096,
+    ...FETCHES,
     table: { get: [REVIEW, CACHE, LEDGER], put: [LEDGER], query: [MEMORY] },
     bucket: { read: ['uploads'], write: ['uploads', 'work'] },
     secrets: ['gitTokens', 'hostCredentials'],
@@ -99,9 +98,9 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   },
   notify: { ...SMALL, table: { get: [REVIEW] } },
   sync: {
-    // A dismissal reads the whole result.
-    memoryMb: 1024,
-    timeoutSeconds: 120,
+    // It may have to fetch, to tell whether a pull request still has the merge base that was reviewed.
+    ...FETCHES,
+    indexes: { repo: 'any' },
     table: { get: [REVIEW, SUBJECT, MEMORY, LEASE, COMMAND], put: [REVIEW, SUBJECT, MEMORY, LEASE, COMMAND] },
     bucket: { read: ['results'] },
     secrets: ['hostCredentials'],

@@ -1,12 +1,12 @@
 import type { ZodError } from 'zod';
+import type { ErrorCode } from './error-codes.ts';
 
 /** A failure that the user can act on. Its message names the cause and the fix, and is shown without a stack. */
 export class WinnowError extends Error {
   override readonly name = 'WinnowError';
 
-  /** @param code A stable snake_case name, reported as `error.code` and in problem bodies. */
   constructor(
-    readonly code: string,
+    readonly code: ErrorCode,
     message: string,
     options?: ErrorOptions,
   ) {

@@ -18,12 +18,12 @@ import type { Change } from '../checkout/collect-change.ts';
 import { EXIT } from '../cli/exit-status.ts';
 import type { Submission } from '../cli/run-review.ts';
 import { printError, printRemark } from '../cli/streams.ts';
+import { submitChange } from '../service/submit-change.ts';
 import { uploadChange } from '../service/upload-change.ts';
 import { applyDecisions, IN_PLACE, throughApi } from './apply-decisions.ts';
 import { approvedFilesOf, earlierIssuesOf, rememberDismissals } from './apply-history.ts';
 import type { History } from './read-history.ts';
 import { rebuiltVerdict, storedVerdict } from './standing-verdict.ts';
-import { submitChange } from './submit-change.ts';
 
 /** What all the rounds of one job share. */
 export interface PullJob {

@@ -6,6 +6,7 @@ import { WinnowError } from '../../shared/errors.ts';
 import { isActive } from '../../shared/review/transitions.ts';
 import { withClient } from '../service/connect.ts';
 import { cancelFollowed, follow, type ProgressDisplay } from '../service/follow.ts';
+import { submitChange } from '../service/submit-change.ts';
 import { describeEmpty } from '../service/upload-change.ts';
 import { agentName } from './agent-name.ts';
 import { ChangeArguments, findChange, requestFor } from './change-arguments.ts';
@@ -48,7 +49,7 @@ export function addReviewTools(server: McpServer, session: Session): void {
           return withService(async (client) => {
             const request = await requestFor(client, session, change, given);
             wait.cancelled.throwIfAborted();
-            const review = await client.submit({ ...request, requestedBy: agentName(server, context) });
+            const review = await submitChange(client, { ...request, requestedBy: agentName(server, context) }, change);
             session.begun.set(review.id, review.iteration);
             return answerWith(outcomeOf(await awaitReview(client, session, review, wait), session.settings));
           });

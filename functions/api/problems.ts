@@ -1,9 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
+import type { ErrorCode } from '../../shared/error-codes.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { isThrottled } from '../../shared/throttling.ts';
 
-const STATUS_BY_CODE: Record<string, number> = {
+const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   invalid_request: 400,
   unauthorized: 401,
   forbidden: 403,

@@ -1,4 +1,5 @@
 // A head and a base's name do not fix a diff, since the base can be rewritten. The merge base does.
+import type { ErrorCode } from '../../shared/error-codes.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { HostError } from '../../shared/hosts/host.ts';
 import type { ReviewRecord } from '../../shared/review/record.ts';
@@ -6,7 +7,7 @@ import { baseRef, isOfHead, type ServedPull } from './served-pull.ts';
 
 export type DiffTest = (review: ReviewRecord) => boolean;
 
-const NOTHING_SHARED = ['no_merge_base', 'unknown_ref'];
+const NOTHING_SHARED: ErrorCode[] = ['no_merge_base', 'unknown_ref'];
 
 /** Tells whether a review is of the pull request's present diff. It fetches only if one of `existing` might be. */
 export async function diffTest(served: ServedPull, existing: ReviewRecord[]): Promise<DiffTest> {
@@ -24,10 +25,10 @@ export async function mergeBase(
   base: string,
   head: string,
 ): Promise<string | null> {
-  const { fetchChange } = await import('../../shared/adapters/git-remote/fetch-change.ts');
+  const { fetchMergeBase } = await import('../../shared/adapters/git-remote/fetch-change.ts');
   const access = { allowed: services.policy.remotes, tokens: { [new URL(remote).host]: await host.gitCredential() } };
   try {
-    return (await fetchChange({ remote, base, head }, access)).baseCommit;
+    return await fetchMergeBase({ remote, base, head }, access);
   } catch (error) {
     if (!(error instanceof WinnowError)) throw error;
     if (NOTHING_SHARED.includes(error.code)) return null;

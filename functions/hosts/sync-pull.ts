@@ -1,4 +1,5 @@
 // Brings a pull request's reviews into line with what it is now, so the order and number of deliveries do not matter.
+import type { ErrorCode } from '../../shared/error-codes.ts';
 import { checkName } from '../../shared/hosts/host.ts';
 import type { ReviewRecord } from '../../shared/review/record.ts';
 import type { ReviewType } from '../../shared/review/review-types.ts';
@@ -9,7 +10,7 @@ import { isUnchanged, reviewsOf, type ServedPull, typesToReview } from './served
 import { submitHead } from './submit-head.ts';
 
 /** The service's own mishaps, which say nothing about the change. */
-const WORTH_REPEATING = ['not_started', 'interrupted'];
+const WORTH_REPEATING: (ErrorCode | undefined)[] = ['not_started', 'interrupted'];
 const MOST_READS = 10;
 
 /** @returns What came of it, for the execution's history. */
@@ -52,7 +53,7 @@ async function follow(served: ServedPull, rewrittenAt: string): Promise<string> 
 
 /** A person's cancellation names them. One that names nobody was made when the pull request closed. */
 function isWorthRepeating({ current: { decision, error } }: ReviewRecord): boolean {
-  return (decision?.action === 'cancel' && decision.by === null) || WORTH_REPEATING.includes(error?.code ?? '');
+  return (decision?.action === 'cancel' && decision.by === null) || WORTH_REPEATING.includes(error?.code);
 }
 
 function isUnposted({ state, updatedAt, current: { publication } }: ReviewRecord): boolean {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { finishUnit } from '../../shared/budget/ledger.ts';
+import type { ErrorCode } from '../../shared/error-codes.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { PieceCache } from '../../shared/reviewer/piece-cache.ts';
 import { PieceResult } from '../../shared/reviewer/piece-result.ts';
@@ -11,7 +12,12 @@ import { withReviewer } from './with-reviewer.ts';
 const UnitRef = z.object({ ...IterationRef.shape, unit: z.int() });
 
 /** Faults that every other unit would meet too. */
-const HALTING_CODES = new Set(['model_setup', 'snapshot_unavailable', 'newer_format', 'storage_unavailable']);
+const HALTING_CODES = new Set<ErrorCode>([
+  'model_setup',
+  'snapshot_unavailable',
+  'newer_format',
+  'storage_unavailable',
+]);
 
 export async function reviewUnit(services: WorkflowServices, input: unknown): Promise<void> {
   const ref = UnitRef.parse(input);

@@ -1,4 +1,5 @@
 // What `winnow serve` and its worker process say to each other. Both come from one build, so nothing is validated.
+import type { ErrorCode } from '../../shared/error-codes.ts';
 import type { ExecutionInput } from '../../shared/store/ports.ts';
 
 export const SERVE_FLAG = '--serve';
@@ -30,6 +31,6 @@ export interface Call {
 
 export type Report =
   | { kind: 'returned'; id: number; value: unknown }
-  | { kind: 'threw'; id: number; code: string | undefined; message: string }
+  | { kind: 'threw'; id: number; code: ErrorCode | undefined; message: string }
   | ({ kind: 'began' } & Execution)
   | { kind: 'ended'; name: string };

@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { ErrorCode } from '../error-codes.ts';
 import { Issue } from '../review/issue.ts';
 import { Origin } from '../review/origin.ts';
 import { Assessment, FileEntry, RepeatedEdit, ResultDetails, ResultSummary, Usage } from '../review/result.ts';
 import { PRIORITIES, REVIEW_TYPES } from '../review/review-types.ts';
 import { REVIEW_STATES } from '../review/transitions.ts';
 
-export const ReviewError = z.object({ code: z.string(), message: z.string() });
+export const ReviewError = z.object({ code: ErrorCode, message: z.string() });
 export type ReviewError = z.infer<typeof ReviewError>;
 
 /** What a person did to an iteration. */
@@ -135,5 +136,5 @@ export const Problem = z.object({
   title: z.string(),
   status: z.int(),
   detail: z.string(),
-  code: z.string(),
+  code: ErrorCode,
 });

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
-
 import { settle } from '../../shared/plan/coverage.ts';
 import { planReview } from '../../shared/plan/plan-review.ts';
 import { quote } from '../../shared/plan/quote.ts';
+import { unread } from '../../shared/review/unread.ts';
 import { openHarness } from '../support/harness.ts';
 import { sourceOf } from '../support/patches.ts';
 import { createBranch } from '../support/repository.ts';
@@ -110,9 +110,9 @@ test('a further example is folded if the cap leaves it unread, but not if it fai
   const { plan } = await planReview(planInput(base, head, { maxCost: 0.06 }));
   const [skipped, refused, doubted] = plan.folding.extras;
   const failed = new Map([
-    [skipped, 'cap reached'],
-    [refused, 'refused'],
-    [doubted, 'cap reached'],
+    [skipped, unread('cap')],
+    [refused, unread('refused')],
+    [doubted, unread('cap')],
   ]);
 
   const settled = settle(plan, failed, new Set([doubted]));

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { collectChange } from '../../clients/checkout/collect-change.ts';
-import { submitChange } from '../../clients/ci/submit-change.ts';
+import { submitChange } from '../../clients/service/submit-change.ts';
 import { uploadChange } from '../../clients/service/upload-change.ts';
 import { HOSTS, openJobs } from '../cli/post-support.ts';
 import { startGithub } from '../support/github/server.ts';

@@ -23,3 +23,5 @@ export async function fetchChange({ head }: { head: string }): Promise<FetchedCh
   const archive = await buildArchive(snapshot, changed);
   return { patch: Buffer.from(patchOf(commit)), archive, baseCommit: '0'.repeat(40), headCommit: head };
 }
+
+export const fetchMergeBase = async (...request) => (await fetchChange(...request)).baseCommit;

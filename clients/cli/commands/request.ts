@@ -5,6 +5,7 @@ import { collectChange } from '../../checkout/collect-change.ts';
 import { identifyRepository } from '../../checkout/identify-repository.ts';
 import { withClient } from '../../service/connect.ts';
 import { describeChange, describeLeftOut } from '../../service/describe-change.ts';
+import { submitChange } from '../../service/submit-change.ts';
 import { type LocalChange, uploadChange } from '../../service/upload-change.ts';
 import { patchChange, reportEmpty } from '../change.ts';
 import { EXIT } from '../exit-status.ts';
@@ -28,7 +29,11 @@ export async function request(flags: RequestFlags): Promise<number> {
     async (client) => {
       const body = { ...options, ...key, ...(await uploadChange(client, change)) };
       if (!flags.dryRun) {
-        return runReview(client, { label: describeChange(change), send: () => client.submit(body) }, flags);
+        return runReview(
+          client,
+          { label: describeChange(change), send: () => submitChange(client, body, change) },
+          flags,
+        );
       }
       printResult(reporterFor(flags.format).quote(withScope(await client.quote(body), change)));
       return { status: EXIT.ok };

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { homedir } from 'node:os';
 import * as z from 'zod';
+import { ErrorCode } from '../../../shared/error-codes.ts';
 import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
 import { parseJson } from '../../../shared/json.ts';
 import { clip } from '../../../shared/report/wording.ts';
@@ -10,7 +11,7 @@ import type { Environment } from './environment.ts';
 export type RunCommand = <T>(schema: z.ZodType<T>, args: string[]) => Promise<T>;
 
 const LONGEST_MESSAGE = 1000;
-const Failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+const Failure = z.object({ error: z.object({ code: ErrorCode, message: z.string() }) });
 
 /** Uses the editor's own Node and no shell, from a folder that the workspace does not control. */
 export function commandRunner(script: string, env: Environment): RunCommand {

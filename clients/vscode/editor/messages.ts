@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { messageOf, WinnowError } from '../../../shared/errors.ts';
 import { printable } from '../../../shared/report/printable.ts';
 import { type Tone, withoutLinks } from '../results/outcome.ts';
@@ -13,7 +14,7 @@ export const SET_ANTHROPIC_KEY: Action = { title: 'Set API Key', command: 'winno
 const SET_SERVER_KEY: Action = { title: 'Set Server Key', command: 'winnow.setServerKey' };
 const OPEN_SETTINGS: Action = { title: 'Open Settings', command: 'winnow.openSettings' };
 
-const BY_CODE: Record<string, Action[]> = {
+const BY_CODE: Partial<Record<ErrorCode, Action[]>> = {
   untrusted: [{ title: 'Manage Workspace Trust', command: 'workbench.trust.manage' }],
   model_setup: [SET_ANTHROPIC_KEY, OPEN_SETTINGS],
   no_server_key: [SET_SERVER_KEY],
@@ -29,7 +30,7 @@ const BY_CODE: Record<string, Action[]> = {
   no_merge_base: [OPEN_SETTINGS],
 };
 
-export function remediesFor(code: string): Action[] {
+export function remediesFor(code: ErrorCode): Action[] {
   return Object.hasOwn(BY_CODE, code) ? (BY_CODE[code] ?? []) : [];
 }
 

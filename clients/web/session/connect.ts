@@ -1,10 +1,11 @@
 import { QueryClient } from '@tanstack/react-query';
 import { WinnowClient } from '../../../shared/api/client.ts';
+import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { WinnowError } from '../../../shared/errors.ts';
 import { takeHeadStart } from './head-start.ts';
 import { dropRefusedKey } from './key-store.ts';
 
-const PASSING_FAULTS = ['unreachable', 'unavailable', 'busy', 'storage_busy'];
+const PASSING_FAULTS: ErrorCode[] = ['unreachable', 'unavailable', 'busy', 'storage_busy'];
 const RETRIES = 2;
 
 /** A client and a cache for one key, so that nothing read with one key is shown to the next. */

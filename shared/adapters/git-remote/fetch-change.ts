@@ -14,6 +14,9 @@ import { type RemoteAccess, Transport } from './transport.ts';
 import { compareTrees } from './trees.ts';
 import { pathOf, writePatch } from './write-patch.ts';
 
+type Source = { remote: string; base: string; head: string };
+type Options = RemoteAccess & { limits?: Partial<FetchLimits> };
+
 export interface FetchedChange {
   patch: Uint8Array;
   archive: Uint8Array;
@@ -28,16 +31,8 @@ export interface FetchedChange {
  * @throws WinnowError `address_not_allowed`, `unknown_ref`, `no_merge_base`, `too_large`, `remote_authentication`,
  * `remote_not_found`, `remote_unreachable`, `remote_timeout` or `remote_failed`.
  */
-export async function fetchChange(
-  source: { remote: string; base: string; head: string },
-  options: RemoteAccess & { limits?: Partial<FetchLimits> },
-): Promise<FetchedChange> {
-  const allowance = new Allowance({ ...DEFAULT_LIMITS, ...options.limits });
-  const transport = new Transport(source.remote, options, allowance);
-  const folder = await mkdtemp(join(tmpdir(), 'winnow-fetch-'));
-  try {
-    const store = new ObjectStore(folder, allowance);
-    const { baseTip, baseCommit, headCommit } = await fetchCommits(transport, store, source, allowance.limits.depth);
+export function fetchChange(source: Source, options: Options): Promise<FetchedChange> {
+  return withCommits(source, options, async (store, { baseTip, baseCommit, headCommit }) => {
     const base = await store.commit(baseCommit);
     const head = await store.commit(headCommit);
     const changes = await detectRenames(store, await compareTrees(store, base.tree, head.tree));
@@ -50,6 +45,25 @@ export async function fetchChange(
     const snapshot = await openFetchedSnapshot(store, { base, head }, await store.commit(baseTip));
     const archive = await buildArchive(snapshot, changed);
     return { patch, archive, baseCommit, headCommit };
+  });
+}
+
+/** @throws As `fetchChange` does. */
+export function fetchMergeBase(source: Source, options: Options): Promise<string> {
+  return withCommits(source, options, async (_, { baseCommit }) => baseCommit);
+}
+
+async function withCommits<T>(
+  source: Source,
+  options: Options,
+  use: (store: ObjectStore, commits: Awaited<ReturnType<typeof fetchCommits>>) => Promise<T>,
+): Promise<T> {
+  const allowance = new Allowance({ ...DEFAULT_LIMITS, ...options.limits });
+  const transport = new Transport(source.remote, options, allowance);
+  const folder = await mkdtemp(join(tmpdir(), 'winnow-fetch-'));
+  try {
+    const store = new ObjectStore(folder, allowance);
+    return await use(store, await fetchCommits(transport, store, source, allowance.limits.depth));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -4,7 +4,7 @@ import { MAX_ANCESTORS, type SubmitRequest } from '../../shared/api/requests.ts'
 import type { Review } from '../../shared/api/responses.ts';
 import { WinnowError } from '../../shared/errors.ts';
 import { currentBranch, tryGit } from '../checkout/git.ts';
-import type { LocalChange } from '../service/upload-change.ts';
+import type { LocalChange } from './upload-change.ts';
 
 /** How a branch's reflog begins an entry for a commit that was only checked out, and not made or merged there. */
 const CHECKED_OUT = /^(?:clone|branch|reset|fetch)\b/;
