@@ -1,11 +1,10 @@
 // An issue as a comment on the diff.
 import { type DiffLine, existsOn, type FileDiff, lineNumberOn, numberLines } from '../diff/file-diff.ts';
 import { code, codeBlock, inertCode, prose, proseLine } from '../report/markdown/escape.ts';
-import { renderFix } from '../report/markdown/issue.ts';
+import { renderFix, renderLapse } from '../report/markdown/issue.ts';
 import { sections } from '../report/reporter.ts';
-import { describeDismissal } from '../report/rounds.ts';
 import { clip, joinFacts } from '../report/wording.ts';
-import type { DismissalNote, Fix, Issue } from '../review/issue.ts';
+import type { Fix, Issue } from '../review/issue.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import type { Span } from '../review/setting.ts';
 import type { Host, InlineComment } from './host.ts';
@@ -37,7 +36,7 @@ export function inlineComment(
       `**${proseLine(issue.title)}**`,
       prose(clip(issue.body, MAX_BODY_CHARS)),
       issue.cites && `Breaks: ${proseLine(issue.cites.text)} (${code(issue.cites.source)})`,
-      issue.lapsed && renderLapse(issue.lapsed),
+      renderLapse(issue),
       remedy,
       joinFacts(`**${issue.severity}**`, issue.category, code(issue.id), 'False alarm? Reply `/winnow dismiss REASON`'),
     );
@@ -54,11 +53,6 @@ export function inlineComment(
     otherLine: last.kind === 'context' ? lineNumberOn(side === 'new' ? 'old' : 'new', last) : null,
     body,
   };
-}
-
-export function renderLapse(note: DismissalNote): string {
-  const dismissal = clip(`It was dismissed ${describeDismissal(note) || 'earlier'}`, MAX_BODY_CHARS);
-  return `This is open again, because the code that its dismissal rested on has changed. ${proseLine(dismissal)}`;
 }
 
 /** The issue's fix unless it would change nothing, and the lines that it replaces if one hunk shows them all. */

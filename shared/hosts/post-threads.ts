@@ -1,12 +1,14 @@
 // Brings one review type's threads in line with its issues.
+
 import type { Result } from '../api/responses.ts';
 import type { FileDiff } from '../diff/file-diff.ts';
+import { renderLapse } from '../report/markdown/issue.ts';
 import { sections } from '../report/reporter.ts';
 import { openIssues } from '../report/verdict.ts';
 import type { DismissalNote } from '../review/issue.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import { type Comment, type Host, HostError, type InlineComment, type Thread } from './host.ts';
-import { inlineComment, renderLapse } from './inline-comment.ts';
+import { inlineComment } from './inline-comment.ts';
 import { issueOfThread, marker, markerOf } from './markers.ts';
 import type { PostedState } from './posted-state.ts';
 import { withRetries } from './retry.ts';
@@ -47,28 +49,29 @@ export class IssueThreads {
   async settle({ issues, issuesCursor }: Result, earlier: PostedState | undefined): Promise<void> {
     const byId = new Map(issues.map((issue) => [issue.id, issue]));
     const wereOpen = new Map(openIssues(earlier?.threadsAgree ? earlier.issues : []).map((issue) => [issue.id, issue]));
-    const reopened: [Thread, DismissalNote][] = [];
+    const reopened: [Thread, Issue][] = [];
     for (const thread of this.threads) {
       const issueId = this.issueIdOf(thread);
       if (issueId === undefined || (issuesCursor !== null && !byId.has(issueId))) continue;
       const [issue, before] = [byId.get(issueId), wereOpen.get(issueId)];
       const isOpen = issue?.status === 'open';
-      if (isOpen && issue.lapsed) reopened.push([thread, issue.lapsed]);
+      if (isOpen && issue.lapsed) reopened.push([thread, issue]);
       const staysOpen = before !== undefined && (!issue?.lapsed || issue.lapsed.at === before.lapsed?.at);
       if (isOpen ? !thread.isResolved || staysOpen : thread.isResolved) continue;
       await withRetries(() => this.host.setResolved(this.target.number, thread.id, !isOpen));
     }
-    for (const [thread, note] of reopened) await this.tellLapse(thread, note);
+    for (const [thread, issue] of reopened) await this.tellLapse(thread, issue);
   }
 
-  private tellLapse(known: Thread, note: DismissalNote): Promise<void> {
+  private tellLapse(known: Thread, issue: Issue): Promise<void> {
+    const at = issue.lapsed?.at ?? '';
     const { number } = this.target;
     const tells = (comment: Comment): boolean =>
-      (markerOf('lapsed', comment)?.[0] ?? markerOf('issue', comment)?.[2]) === note.at;
+      (markerOf('lapsed', comment)?.[0] ?? markerOf('issue', comment)?.[2]) === at;
     return withRetries(async (isRetry) => {
       const thread = isRetry ? (await this.host.threads(number)).find(({ id }) => id === known.id) : known;
       if (!thread || thread.comments.some(tells)) return;
-      await this.host.addReply(number, thread, sections(marker('lapsed', note.at), renderLapse(note)));
+      await this.host.addReply(number, thread, sections(marker('lapsed', at), renderLapse(issue)));
     });
   }
 

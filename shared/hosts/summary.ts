@@ -8,14 +8,13 @@ import {
   renderUnconfirmed,
 } from '../report/markdown/account.ts';
 import { code, literal, prose, titled } from '../report/markdown/escape.ts';
-import { renderBrief, renderIssue } from '../report/markdown/issue.ts';
+import { renderBrief, renderIssue, renderLapse } from '../report/markdown/issue.ts';
 import { renderMigration } from '../report/markdown/migration.ts';
 import { lines, sections } from '../report/reporter.ts';
 import { describeRound, SUPPRESSED_TITLE, standingOf } from '../report/rounds.ts';
 import { describeDecision, openIssues, tally, VERDICT_LABELS, verdictOf } from '../report/verdict.ts';
 import { clip, joinFacts, locationOf } from '../report/wording.ts';
 import type { Issue } from '../review/issue.ts';
-import { renderLapse } from './inline-comment.ts';
 
 export interface SummaryInput {
   review: Review;
@@ -64,7 +63,7 @@ function resultParts(result: Result, { review, hasThread }: SummaryInput): Part[
       renderBrief(issue.severity, issue.title, locationOf(issue)),
       standingOf(issue, review.iteration),
       code(issue.id),
-      issue.lapsed && renderLapse(issue.lapsed),
+      renderLapse(issue),
     );
   const briefs = Array.from({ length: Math.ceil(open.length / BRIEFS_IN_A_PART) }, (_, part): Part => {
     const items = open.slice(part * BRIEFS_IN_A_PART, (part + 1) * BRIEFS_IN_A_PART).map(brief);
@@ -77,7 +76,7 @@ function resultParts(result: Result, { review, hasThread }: SummaryInput): Part[
     ...briefs,
     ...inFull.map((issue): Part => [4, renderIssue(issue, review.iteration)]),
     [3, renderClosed(result.issues)],
-    [2, renderSignOffs(result)],
+    [2, renderSignOffs(result, review)],
     [3, renderUnconfirmed(result)],
     [2, renderDeclined(result)],
     [3, titled(SUPPRESSED_TITLE, held)],

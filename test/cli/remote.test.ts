@@ -109,7 +109,7 @@ test('with a server that has no model, all advice is to set the key there', asyn
     for (const line of [`review resubmit ${id}`, `review status ${id}`, `review status ${id} --format markdown`]) {
       const { stdout, stderr } = await run(line);
       const advice = (stdout + stderr).replaceAll('\\', '').match(/ANTHROPIC_API_KEY.{0,14}/g);
-      expect(advice).toEqual(Array(2).fill('ANTHROPIC_API_KEY on the server'));
+      expect(advice).toEqual(['ANTHROPIC_API_KEY on the server']);
     }
   } finally {
     await bare.stop();

@@ -83,7 +83,9 @@ describe.each(Object.entries(HOSTS))('in jobs on %s', (_, host) => {
     pull.push({ 'other.ts': source('other', 'fine();') });
     expect((await run(pull)).status).toBe(1);
     const open = pull.threads().filter(({ isResolved }) => !isResolved);
-    const told = open.flatMap(({ comments }) => comments.filter(({ body }) => /open again.*A constant/.test(body)));
+    const told = open.flatMap(({ comments }) =>
+      comments.filter(({ body }) => /has changed since.*A constant/.test(body)),
+    );
     expect([open.length, told.length]).toEqual([1, 1]);
 
     pull.reply(open[0].id, '/winnow dismiss Checked by the caller');
