@@ -9,7 +9,7 @@ export const INTEGRATION = [
 ];
 
 /** The promises under faults, load and hostile input, which `npm run test:faults` runs. */
-export const FAULTS = '/test/(simulation|processes|load|fuzz|steering)/';
+export const FAULTS = '/test/(simulation|processes|load|fuzz|steering|histories)/';
 
 export default {
   roots: ['<rootDir>/test'],
