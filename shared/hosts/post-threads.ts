@@ -5,7 +5,7 @@ import type { FileDiff } from '../diff/file-diff.ts';
 import { renderLapse } from '../report/markdown/issue.ts';
 import { sections } from '../report/reporter.ts';
 import { openIssues } from '../report/verdict.ts';
-import type { DismissalNote } from '../review/issue.ts';
+import type { Issue } from '../review/issue.ts';
 import type { ReviewType } from '../review/review-types.ts';
 import { type Comment, type Host, HostError, type InlineComment, type Thread } from './host.ts';
 import { inlineComment } from './inline-comment.ts';
