@@ -6,6 +6,8 @@ export const MAX_PATCH_BYTES = 100 * MEGABYTE;
 export const MAX_UPLOAD_BYTES = 500 * MEGABYTE;
 /** A file with more diff than this is listed as unreviewed; the rest of the change is still reviewed. */
 export const MAX_FILE_DIFF_BYTES = 2 * MEGABYTE;
+/** Data, notebooks and lock files may have more, since a model is shown only a view of them. */
+export const MAX_VIEWED_DIFF_BYTES = 16 * MEGABYTE;
 /** Linux allows no longer path. */
 export const MAX_PATH_BYTES = 4096;
 /** Of `.winnow.yml`, or of what stands in for it. */

@@ -66,7 +66,8 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
         ? await askModel(reviewer, gathered, { cache, reviewId: review.id })
         : undefined;
     const { findings } = synthesis ?? gathered;
-    const code = await openCode(services, running, seal, findings.length + earlier.issues.length > 0);
+    const viewed = new Set(plan.files.flatMap(({ path, view }) => (view ? path : [])));
+    const code = await openCode(services, running, { seal, viewed }, findings.length + earlier.issues.length > 0);
     const round = await finishRound({
       findings,
       files: gathered.files,
@@ -101,7 +102,7 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
 async function openCode(
   services: WorkflowServices,
   { review, sources }: RunningIteration,
-  seal: CodeSources['seal'],
+  known: Pick<CodeSources, 'seal' | 'viewed'>,
   isNeeded: boolean,
 ): Promise<HeadCode> {
   const [snapshot, diffs = new Map(), renames = new Map()] = isNeeded
@@ -109,7 +110,7 @@ async function openCode(
     : [];
   const unmaskedDiffs = async (): Promise<FileDiff[]> =>
     parsePatch(await patchOf(services, sourceKeys(review, review.current)));
-  return new HeadCode({ snapshot, diffs, renames, unmaskedDiffs, seal });
+  return new HeadCode({ snapshot, diffs, renames, unmaskedDiffs, ...known });
 }
 
 function unitResults(blobs: IterationBlobs, { units }: Plan): Promise<PieceResult[][]> {

@@ -6,6 +6,7 @@ import { deadlineOf, isRunning } from '../../shared/review/record.ts';
 import { unread } from '../../shared/review/unread.ts';
 import { Caller, Unanswered } from '../../shared/reviewer/caller.ts';
 import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
+import { visibleTo } from '../../shared/reviewer/tools.ts';
 import { ReviewStore } from '../../shared/store/review-store.ts';
 import { SpendingStore } from '../../shared/store/spending-store.ts';
 import type { WorkflowServices } from '../services.ts';
@@ -59,7 +60,7 @@ export async function withReviewer<T>(
     signal: stop.signal,
   });
   try {
-    return await work({ brief, caller, sources, recall });
+    return await work({ brief, caller, sources: visibleTo(brief, sources), recall });
   } finally {
     clearInterval(watch);
   }

@@ -72,6 +72,7 @@ function combine(first: Section, second: Section): Section {
     additions: first.additions + second.additions,
     deletions: first.deletions + second.deletions,
     hunks: [],
+    largeHunks: undefined,
   };
   if (second.content === 'binary' || (first.content === 'binary' && second.bytes === 0)) {
     return { ...section, content: 'binary', additions: 0, deletions: 0, bytes: 0 };

@@ -6,9 +6,11 @@ import { NO_NEWLINE, type Section } from './section.ts';
 export async function decodeSection(section: Section): Promise<FileDiff> {
   const { path, oldPath, status, oldMode, newMode, content, additions, deletions } = section;
   const hunks = await decodeHunks(section.hunks);
+  const largeHunks = section.largeHunks && (await decodeHunks(section.largeHunks));
   const blob = status === 'deleted' ? section.oldBlob : section.newBlob;
   return {
     ...(blob && { blob }),
+    ...(largeHunks && { largeHunks }),
     path: decodePath(path),
     oldPath: oldPath === null ? null : decodePath(oldPath),
     status,

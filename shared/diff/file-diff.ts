@@ -26,6 +26,8 @@ export interface FileDiff {
   additions: number;
   deletions: number;
   hunks: Hunk[];
+  /** The hunks of an `oversized` file, if `parsePatch` was asked to keep them. */
+  largeHunks?: Hunk[];
 }
 
 export interface DiffLine {

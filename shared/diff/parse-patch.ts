@@ -1,5 +1,5 @@
 import { WinnowError } from '../errors.ts';
-import { MAX_PATCH_BYTES } from '../limits.ts';
+import { MAX_FILE_DIFF_BYTES, MAX_PATCH_BYTES, MAX_VIEWED_DIFF_BYTES } from '../limits.ts';
 import { combineSections } from './combine-sections.ts';
 import { decodeSection } from './decode-section.ts';
 import type { FileDiff } from './file-diff.ts';
@@ -13,11 +13,12 @@ import { patchTooLarge } from './too-large.ts';
  *
  * jsdiff's parser is not used: it needs the whole patch in one encoding, drops hunk headings and modes, and takes
  * some truncated patches for whole ones.
+ * @param keepsLarge The oversized files whose hunks are wanted all the same.
  * @throws WinnowError `invalid_patch` or `too_large`.
  */
-export async function parsePatch(bytes: Uint8Array): Promise<FileDiff[]> {
+export async function parsePatch(bytes: Uint8Array, keepsLarge?: (path: string) => boolean): Promise<FileDiff[]> {
   if (bytes.byteLength > MAX_PATCH_BYTES) throw patchTooLarge();
-  const lines = new PatchLines(bytes);
+  const lines = new PatchLines(bytes, (path) => (keepsLarge?.(path) ? MAX_VIEWED_DIFF_BYTES : MAX_FILE_DIFF_BYTES));
   if (lines.isBlank) return [];
   const files: FileDiff[] = [];
   for (const section of combineSections(atLeastOne(readSections(lines)))) files.push(await decodeSection(section));

@@ -18,7 +18,11 @@ export class PatchLines {
   private start = 0;
   private end: number;
 
-  constructor(bytes: Uint8Array) {
+  /** @param roomFor How many bytes of a file's hunks are kept. */
+  constructor(
+    bytes: Uint8Array,
+    readonly roomFor: (path: string) => number,
+  ) {
     const saved = toAsciiCompatible(asBuffer(bytes)).toString('latin1');
     const text = saved.includes('\n') ? saved : saved.replaceAll('\r', '\n');
     this.text = COLOURED_HEADER.test(text) ? text.replace(new RegExp(COLOUR, 'g'), '') : text;

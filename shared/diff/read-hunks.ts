@@ -19,6 +19,7 @@ export function readHunks(lines: PatchLines, section: Section): void {
   }
   if (section.bytes > MAX_FILE_DIFF_BYTES) {
     section.content = 'oversized';
+    if (section.bytes <= lines.roomFor(section.path)) section.largeHunks = section.hunks;
     section.hunks = [];
   }
 }
@@ -46,7 +47,8 @@ function readHunk(lines: PatchLines, section: Section): void {
     heading: header[5] ?? '',
     lines: [],
   };
-  if (section.bytes <= MAX_FILE_DIFF_BYTES) section.hunks.push(hunk);
+  const room = lines.roomFor(section.path);
+  if (section.bytes <= room) section.hunks.push(hunk);
   section.bytes += header[0].length + 1;
 
   for (lines.advance(); oldLeft > 0 || newLeft > 0 || lines.content[0] === '\\'; lines.advance()) {
@@ -69,7 +71,7 @@ function readHunk(lines: PatchLines, section: Section): void {
     if (sign === '+') section.additions++;
     if (sign === '-') section.deletions++;
     section.bytes += line.length + 1;
-    if (section.bytes <= MAX_FILE_DIFF_BYTES) hunk.lines.push(line);
+    if (section.bytes <= room) hunk.lines.push(line);
   }
 }
 

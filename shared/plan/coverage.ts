@@ -22,7 +22,7 @@ export interface Folding {
  * @param suspected The files about which a model has a doubt that it could not settle.
  */
 export function settle(
-  { files, edits, folding, leftOut }: Plan,
+  { files, edits, folding, leftOut, toldWith }: Plan,
   failed: ReadonlyMap<string, Unread>,
   suspected: ReadonlySet<string> = new Set(),
 ): { files: FileEntry[]; edits: RepeatedEdit[] } {
@@ -38,9 +38,15 @@ export function settle(
     const cause = patterns.map((pattern) => causes[pattern]).find(Boolean);
     if (cause && !reasons.has(path)) reasons.set(path, cause);
   }
+  for (const [path, teller] of toldWith) {
+    const cause = unread.get(teller);
+    if (cause && !reasons.has(path)) reasons.set(path, cause);
+  }
   return {
     files: files.map((file) => {
       const reason = reasons.get(file.path);
+      // What only a person can pass stays so, whatever else went unread.
+      if (file.disposition === 'unreviewed' && !file.signOff?.given) return file;
       if (reason !== undefined) return { ...file, disposition: 'unreviewed', ...reason };
       if (!forgone.has(file.path)) return file;
       const foldedLines = file.additions + file.deletions - (file.formattingLines ?? 0);

@@ -10,7 +10,7 @@ import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/
 import { unread } from '../review/unread.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
-import type { ToolSources } from '../reviewer/tools.ts';
+import { type ToolSources, visibleTo } from '../reviewer/tools.ts';
 import { maskText } from '../secrets/mask.ts';
 import { maskingOrigins } from '../secrets/origins.ts';
 import { pathsOf } from '../settings/base-files.ts';
@@ -24,7 +24,9 @@ import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
 import { packExcerpts, packUnits } from '../triage/pack.ts';
 import { MAX_UNIT_CHARS, type Piece } from '../triage/piece.ts';
 import { withSignOffs } from '../triage/sign-off.ts';
-import { triage } from '../triage/triage.ts';
+import { type TriagedFile, triage } from '../triage/triage.ts';
+import { hasView } from '../triage/views/views.ts';
+import { withDoubts } from './doubts.ts';
 import type { Plan, PlannedReview, Unit } from './plan.ts';
 import { recaller } from './recall.ts';
 import { tryFolding } from './try-folding.ts';
@@ -51,7 +53,7 @@ const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only a
 /** Tier 1, from a patch to units of work. It calls no model and stores nothing. */
 export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const { snapshot, type, options } = input;
-  const files = await parsePatch(input.patch);
+  const files = await parsePatch(input.patch, hasView);
   const [{ settings, ...loaded }, { ruleFiles, notes: ruleNotes }, remembered, rules] = await Promise.all([
     loadSettings({ snapshot, files, override: options.config, prices: input.prices }),
     loadRuleFiles({ snapshot, files }),
@@ -70,6 +72,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     ),
     hasSnapshot: snapshot !== undefined,
     lineOfWork: input.lineOfWork,
+    ignore: settings.ignore,
   };
   const wantedCap = dollarsToMicro(options.maxCost ?? settings.maxCost ?? DEFAULT_MAX_COST_USD);
   const cap = Math.min(wantedCap, input.ceiling ?? wantedCap);
@@ -92,15 +95,27 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const withPieces = triaged.files.filter(({ pieces }) => pieces.length > 0);
   const readable = withPieces.filter(({ entry }) => pathsOf(entry).some(isAskedFor));
   const outside = withPieces.filter(({ entry }) => !pathsOf(entry).some(isAskedFor));
-  const recall = recaller(brief, input.cache, sources);
-  const plain = readable.slice(0, options.maxFiles).flatMap(({ pieces }) => pieces);
-  const fold = await tryFolding({ readable, plain, tree: { snapshot, settings, diffs: files }, brief, cap, recall });
+  const recall = recaller(brief, input.cache, visibleTo(brief, sources));
+  const linesOf = ({ pieces }: TriagedFile): Piece[] => pieces.filter(({ isView }) => !isView);
+  // A view is short already, and a file that needs a person must not pass as folded.
+  const foldable = readable
+    .filter((file) => file.entry.disposition === 'reviewed' && linesOf(file).length > 0)
+    .map((file) => ({ ...file, pieces: linesOf(file) }));
+  const plain = foldable.slice(0, options.maxFiles).flatMap(({ pieces }) => pieces);
+  const tree = { snapshot, settings, diffs: files };
+  const fold = await tryFolding({ readable: foldable, plain, tree, brief, cap, recall });
   // Findings are placed in these diffs and followed through them from round to round, so they need the lookalikes too.
   for (const [path, hunks] of fold?.extendedHunks ?? []) diffs.set(path, hunks);
-  const wanted = fold?.pieces ?? readable.flatMap(({ pieces }) => pieces);
+  const unfolded = readable.flatMap(({ pieces }) => pieces);
+  const folded = new Set(fold?.pieces && foldable.flatMap(({ pieces }) => pieces));
+  const wanted = [...(fold?.pieces ?? []), ...unfolded.filter((piece) => !folded.has(piece))];
   const wantedPaths = [...new Set(wanted.map(({ path }) => path))];
   const chosen = new Set(usesModel ? wantedPaths.slice(0, options.maxFiles) : []);
-  const { recalled, toRead, keys } = await recall(wanted.filter(({ path }) => chosen.has(path)));
+  const { pieces, warnings } = withDoubts(
+    wanted.filter(({ path }) => chosen.has(path)),
+    triaged.doubts,
+  );
+  const { recalled, toRead, keys } = await recall(pieces);
   const packs = fold?.pieces ? packExcerpts(toRead) : packUnits(toRead, MAX_UNIT_CHARS);
   const units = toUnits(packs.slice(0, MAX_UNITS), keys);
 
@@ -127,9 +142,10 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
         loaded.isRepair,
       ),
       leftOut,
-      findings: [...loaded.findings, ...triaged.findings, ...(fold?.findings ?? [])],
+      findings: [...loaded.findings, ...triaged.findings, ...warnings, ...(fold?.findings ?? [])],
       edits: fold?.edits ?? [],
       folding: fold?.folding,
+      toldWith: triaged.toldWith,
       watchRules: watchRules.map(({ glob, pattern }) => ({ glob, pattern })),
       notes,
       recalled,

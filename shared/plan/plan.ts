@@ -17,6 +17,8 @@ export interface Plan {
   findings: Finding[];
   edits: RepeatedEdit[];
   folding: Folding | undefined;
+  /** Files that count as read only if another one is. */
+  toldWith: [path: string, teller: string][];
   watchRules: Pick<WatchRule, 'glob' | 'pattern'>[];
   notes: string[];
   /** Pieces that an earlier iteration finished. */

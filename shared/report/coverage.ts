@@ -15,7 +15,7 @@ export interface SkippedGroup extends PathGroup {
 }
 
 /** What needs a person's attention comes first. */
-const SKIPPED: Disposition[] = ['unreviewed', 'generated', 'formatting', 'opaque'];
+const SKIPPED: Disposition[] = ['unreviewed', 'data', 'generated', 'formatting', 'opaque'];
 
 export function describeRead(files: FileEntry[]): string {
   const read = files.filter(wasRead);

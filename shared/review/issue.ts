@@ -77,6 +77,8 @@ const Anchor = z.object({
   copies: z.int(),
   /** Of its file when it was last found or checked. Any part of the file can come to hold the fix. */
   frame: z.string().optional(),
+  /** The same of the file's view, if the issue was found in one. */
+  view: z.string().optional(),
   reads: Finding.shape.reads,
 });
 

@@ -5,7 +5,7 @@ import { remedyFor, UnreadCode } from './unread.ts';
 export const FILE_CLASSES = ['critical', 'important', 'minor', 'noise'] as const;
 export type FileClass = (typeof FILE_CLASSES)[number];
 
-export const DISPOSITIONS = ['reviewed', 'folded', 'formatting', 'generated', 'opaque', 'unreviewed'] as const;
+export const DISPOSITIONS = ['reviewed', 'folded', 'data', 'formatting', 'generated', 'opaque', 'unreviewed'] as const;
 export type Disposition = (typeof DISPOSITIONS)[number];
 
 /** Only a person can pass this file, whether or not a model read it too. */
@@ -35,6 +35,8 @@ export const FileEntry = z.object({
   /** Set for an unreviewed file. Programs branch on this, not on `reason`. */
   reasonCode: UnreadCode.optional(),
   signOff: SignOff.optional(),
+  /** Set if a model is shown a view in place of the lines: `lock`, `notebook`, `data` or `move`. */
+  view: z.string().optional(),
   /** Changed lines that no model is shown because they are proved to be formatting. Absent if there are none. */
   formattingLines: z.int().optional(),
   /** Changed lines that no model is shown because they repeat an edit. Absent if there are none. */

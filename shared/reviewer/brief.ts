@@ -14,6 +14,8 @@ export interface Brief {
   /** Those that apply to any changed file. */
   principles: LoadedPrinciple[];
   hasSnapshot: boolean;
+  /** Globs of the files that no model may see. */
+  ignore: string[];
   /** The pull request or the branch, if the review has one. No model is told. */
   lineOfWork: string | null;
 }

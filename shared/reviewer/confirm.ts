@@ -1,4 +1,5 @@
 // The second pass: each candidate is checked against the code, and its evidence against the diff.
+import type { Hunk } from '../diff/file-diff.ts';
 import type { PastIssue } from '../recall/recall.ts';
 import { type Finding, isBlocking } from '../review/issue.ts';
 import type { Piece } from '../triage/piece.ts';
@@ -85,9 +86,13 @@ async function checkEvidence(
 ): Promise<Checked> {
   if (verdict !== 'confirmed') return { candidate, basis, outcome: verdict };
   const { path, category } = candidate;
-  const hunks = pieces.filter((piece) => piece.path === path).flatMap((piece) => piece.hunks);
+  const own = pieces.filter((piece) => piece.path === path);
   if (!finding) return { candidate, basis, outcome: 'misquoted' };
-  const placement = placeEvidence(hunks, finding);
+  const hunksOf = (areViews: boolean): Hunk[] =>
+    own.flatMap(({ isView = false, hunks }) => (isView === areViews ? hunks : []));
+  // A view's lines are not the file's text, so nothing can be put in their place.
+  const placement =
+    placeEvidence(hunksOf(false), finding) ?? placeEvidence(hunksOf(true), { ...finding, replacement: null });
   if (!placement) return { candidate: { ...candidate, severity: finding.severity }, basis, outcome: 'misquoted' };
   const cites = finding.breaks && cite(brief, path, finding.breaks);
   const text = { title: await tidy(finding.title, MAX_TITLE_CHARS), body: await tidy(finding.body, MAX_BODY_CHARS) };

@@ -1,6 +1,7 @@
 import { type DiffLine, existsOn, type Hunk, lineNumberOn, numberLines, type Side } from '../diff/file-diff.ts';
 import type { Finding } from '../review/issue.ts';
 import { MASK } from '../secrets/mask.ts';
+import { LEFT_OUT } from '../triage/views/encoded-runs.ts';
 import type { Claimed } from './answers.ts';
 
 export type Placement = Pick<Finding, 'side' | 'startLine' | 'endLine' | 'fix'>;
@@ -62,9 +63,9 @@ function range(side: Side, lines: DiffLine[]): { startLine: number; endLine: num
   return { startLine: Math.min(...numbers), endLine: Math.max(...numbers) };
 }
 
-/** A fix that holds a mask would destroy the value. */
+/** A fix that holds a mask, or stands for an encoded run, would destroy the value. */
 function isUsableFix(lines: DiffLine[], replacement: string): boolean {
   const code = lines.map(({ text }) => text).join('\n');
   const changesSomething = code.trimEnd() !== replacement.trimEnd();
-  return changesSomething && !`${code}${replacement}`.includes(MASK);
+  return changesSomething && ![MASK, LEFT_OUT].some((mark) => `${code}${replacement}`.includes(mark));
 }

@@ -18,15 +18,15 @@ export async function pieceKeys(brief: Brief, pieces: Piece[], snapshot: Snapsho
     const batch = pieces.slice(start, start + BATCH_PIECES);
     const edited = batch.filter(({ status }) => status !== 'added').map(({ path, oldPath }) => oldPath ?? path);
     const bases = edited.length > 0 ? await snapshot?.read('base', [...new Set(edited)]) : undefined;
-    for (const { path, oldPath, status, remarks, hunks } of batch) {
+    for (const { path, oldPath, status, remarks, hunks, isView, candidates } of batch) {
       const bytes = bases?.get(oldPath ?? path);
       const base = bytes && new TextDecoder().decode(bytes).split('\n');
       // With only a patch to go by, a hunk is taken to have moved only within one line of work.
       const placeOf = (hunk: Hunk): unknown =>
-        status === 'added' ? null : base ? placeIn(base, hunk) : (brief.lineOfWork ?? hunk.oldStart);
+        status === 'added' || isView ? null : base ? placeIn(base, hunk) : (brief.lineOfWork ?? hunk.oldStart);
       const shown = hunks.map((hunk) => [hunk.heading, hunk.lines, placeOf(hunk)]);
       const rules = [ruleFilesFor(brief.ruleFiles, path), principlesFor(brief, [path])];
-      keys.push(digest([shared, rules, path, oldPath, status, remarks, shown]));
+      keys.push(digest([shared, rules, path, oldPath, status, remarks, shown, candidates?.map(({ title }) => title)]));
     }
   }
   return keys;

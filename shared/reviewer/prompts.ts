@@ -19,6 +19,7 @@ import groundRules from './prompts/ground-rules.md';
 import judge from './prompts/judge.md';
 import read from './prompts/read.md';
 import synthesize from './prompts/synthesize.md';
+import views from './prompts/views.md';
 import { renderList, renderPiece } from './render.ts';
 import { toolDefinitions } from './tools.ts';
 
@@ -36,6 +37,7 @@ export type Pass = keyof typeof PASSES;
 export const PROMPT_VERSION = digest([
   groundRules,
   folded,
+  views,
   FOCUS,
   Object.values(PASSES).map(({ instructions, answer, effort }) => [instructions, jsonSchemaOf(answer), effort]),
   toolDefinitions(true),
@@ -83,6 +85,7 @@ export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: s
     ),
     ...(brief.description ? [renderList('authors-description', [brief.description])] : []),
     ...(pieces.some(isFromFold) ? [folded] : []),
+    ...(pieces.some(({ isView }) => isView) ? [views] : []),
     ...pieces.map(renderPiece),
     ...material,
   ]);

@@ -97,7 +97,7 @@ async function read({ brief, caller }: Reviewer, pieces: Piece[]): Promise<Readi
     ...candidate,
     path: resolve(candidate.path) ?? candidate.path,
   }));
-  return { candidates, summaries };
+  return { candidates: [...candidates, ...pieces.flatMap((piece) => piece.candidates ?? [])], summaries };
 }
 
 /** A unit can hold several chunks of one file. */

@@ -1,11 +1,15 @@
 // The read-only tools of the second pass. They see the snapshot and the change, and nothing else.
+
 import * as z from 'zod';
 import type { Hunk } from '../diff/file-diff.ts';
 import { describeInvalid, WinnowError } from '../errors.ts';
 import type { ToolDefinition } from '../model/model.ts';
+import { once } from '../once.ts';
 import { maskText } from '../secrets/mask.ts';
 import { matchFiles, type PathTest } from '../settings/globs.ts';
+import { hiding } from '../snapshot/hiding.ts';
 import type { Snapshot, SnapshotSide } from '../snapshot/snapshot.ts';
+import { hiddenFromModels } from '../triage/paths.ts';
 import { jsonSchemaOf } from './answers.ts';
 import { quoted, renderHunks } from './render.ts';
 import { filesHolding, maskedLines, showLine, type Tree } from './tree.ts';
@@ -18,6 +22,20 @@ export interface ToolSources {
   renames(): Promise<ReadonlyMap<string, string>>;
   /** The ids of the repository's dismissals. No tool shows them, but a cached result can rest on one. */
   dismissals(): Promise<ReadonlySet<string>>;
+}
+
+/** The sources without the files that the settings keep from every model. */
+export function visibleTo({ ignore }: { ignore: string[] }, sources: ToolSources): ToolSources {
+  if (ignore.length === 0) return sources;
+  const isHidden = hiddenFromModels(ignore);
+  return {
+    ...sources,
+    async snapshot() {
+      const snapshot = await sources.snapshot();
+      return snapshot && hiding(snapshot, isHidden);
+    },
+    diffs: once(async () => new Map([...(await sources.diffs())].filter(([path]) => !isHidden(path)))),
+  };
 }
 
 export interface ToolOutput {
@@ -87,7 +105,10 @@ async function pathsMatching(snapshot: Snapshot, glob: string | undefined): Prom
 
 async function readLines(tree: Tree, path: string, side: SnapshotSide, start: number, end: number): Promise<Shown> {
   const lines = await maskedLines(tree, path, (await tree.snapshot.read(side, [path])).get(path));
-  if (!lines) throw new ToolError('There is no text file at that path. Use glob to find it.');
+  if (!lines)
+    throw new ToolError(
+      "There is no text file at that path, or the project's settings withhold it. Use glob to find it.",
+    );
   if (start > lines.length) throw new ToolError(`The file has ${lines.length} lines.`);
   const ending = end < lines.length ? '[the file continues]' : '[end of file]';
   return { text: [...numbered(lines, start, end), ending].join('\n'), paths: [path] };

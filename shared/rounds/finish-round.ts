@@ -126,9 +126,9 @@ async function settleIssues(
 }
 
 async function asFoundNow(issue: Issue, code: HeadCode): Promise<Issue> {
-  const { frame } = await code.file(issue.path);
+  const { frame, view } = await code.file(issue.path);
   const occurrence = await occurrenceOf(issue, keyOf(issue), code);
-  return { ...issue, anchor: issue.anchor && { ...issue.anchor, frame }, occurrence };
+  return { ...issue, anchor: issue.anchor && { ...issue.anchor, frame, view }, occurrence };
 }
 
 /** Its anchor stays as it was until a recheck settles the doubt, so that a later iteration asks again if this one cannot. */

@@ -13,12 +13,16 @@ export interface HeadFile {
   blocks: Block[];
   /** Changes with any line, but not with their numbers. */
   frame: string;
+  /** The same for its view, if it has one. */
+  view: string | undefined;
 }
 
 export interface CodeSources {
   snapshot: Snapshot | undefined;
   diffs: ReadonlyMap<string, Hunk[]>;
   renames: ReadonlyMap<string, string>;
+  /** The files whose diff is a view. Their issues rest on that view, and not on their text. */
+  viewed?: ReadonlySet<string>;
   unmaskedDiffs(): Promise<FileDiff[]>;
   /** A keyed hash, which tells two secrets apart and gives no way to guess either. */
   seal(value: unknown): Promise<string>;
@@ -69,9 +73,12 @@ export class HeadCode {
   private async open(path: string): Promise<HeadFile> {
     await this.load([path]);
     const whole = await maskedLines(this.sources, path, this.bytes.get(path));
-    const lines = whole ? numbered(whole) : newSide(this.hunks(path));
-    const texts = lines.map(({ text }) => text);
-    return { lines, blocks: blocksOf(lines), frame: digest(texts, 8) };
+    const shown = newSide(this.hunks(path));
+    const isViewed = this.sources.viewed?.has(path);
+    const lines = whole && !isViewed ? numbered(whole) : shown;
+    const textsOf = (some: Line[]): string[] => some.map(({ text }) => text);
+    const view = isViewed ? digest(textsOf(shown), 8) : undefined;
+    return { lines, blocks: blocksOf(lines), frame: digest(whole ?? textsOf(shown), 8), view };
   }
 }
 

@@ -24,7 +24,10 @@ export async function recheck(reviewer: Reviewer, standing: Fate[], code: HeadCo
   for (const entry of standing) {
     const { path, anchor } = entry.issue;
     if (doubtful.length === MAX_RECHECKS) break;
-    if (anchor?.frame !== (await code.file(path)).frame || !(await stillHold(anchor.reads ?? []))) doubtful.push(entry);
+    const { frame, view } = await code.file(path);
+    // A view is gone once its change is committed, which mends nothing.
+    const isSame = anchor?.frame === frame && (view === undefined || view === anchor.view);
+    if (!isSame || !(await stillHold(anchor.reads ?? []))) doubtful.push(entry);
   }
   if (doubtful.length === 0) return [];
 
@@ -59,8 +62,11 @@ export async function recheck(reviewer: Reviewer, standing: Fate[], code: HeadCo
       if (checked[index]?.outcome === 'refuted') return { ...issue, status: 'fixed', fix: null };
       const { anchor, path } = issue;
       const kept = await Promise.all((anchor?.reads ?? []).map(stillHold.renew));
-      const { frame } = await code.file(path);
-      return { ...issue, anchor: anchor && { ...anchor, frame, reads: readsBehind(path, paths, [...reads, ...kept]) } };
+      const { frame, view = anchor?.view } = await code.file(path);
+      return {
+        ...issue,
+        anchor: anchor && { ...anchor, frame, view, reads: readsBehind(path, paths, [...reads, ...kept]) },
+      };
     }),
   );
 }
@@ -79,7 +85,9 @@ async function pieceFor(path: string, own: Fate[], room: number, code: HeadCode)
 }
 
 /** Shows committed lines as the change that they were, or the model would refute them as having been there before. */
-async function asChanged({ path, side, startLine, endLine, excerpt }: Issue, code: HeadCode): Promise<Hunk> {
+async function asChanged({ path, side, startLine, endLine, excerpt, anchor }: Issue, code: HeadCode): Promise<Hunk> {
+  if (anchor?.view)
+    return { oldStart: startLine, newStart: startLine, heading: '', lines: excerpt.map(({ text }) => `+${text}`) };
   const near = (await code.file(path)).lines.filter(
     ({ number }) => number >= startLine - LINES_AROUND && number <= endLine + LINES_AROUND,
   );

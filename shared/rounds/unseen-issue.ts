@@ -52,6 +52,8 @@ async function findInHead(issue: Issue, code: HeadCode): Promise<Issue | undefin
   if (!snapshot || !anchor) return undefined;
   const { lines, frame } = await code.file(path);
   if (frame === anchor.frame) return issue;
+  // Its lines are not in the file, so only a recheck can tell.
+  if (anchor.view) return lines.length > 0 && !code.sources.viewed?.has(path) ? issue : undefined;
   // Any edit can mend what these checks find, since it is about the whole file.
   if (check === 'syntax' || check === 'settings' || check === 'slip') return undefined;
   const texts = lines.map(({ text }) => text);

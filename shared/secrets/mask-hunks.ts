@@ -11,14 +11,17 @@ export interface AddedSecret {
   endLine: number;
 }
 
+export interface MaskedFile {
+  hunks: Hunk[];
+  added: AddedSecret[];
+  mayHideCode: boolean;
+}
+
 /** Git cuts a heading at 80 bytes, which can leave the start of a token that no rule recognises. */
 const NEARLY_CUT_HEADING = 76;
 
 /** Masks every line and heading of a file's diff, and lists the reportable secrets that its added lines hold. */
-export function maskHunks(
-  { path, oldPath, hunks }: FileDiff,
-  origin = oldPath,
-): { hunks: Hunk[]; added: AddedSecret[]; mayHideCode: boolean } {
+export function maskHunks({ path, oldPath, hunks }: FileDiff, origin = oldPath): MaskedFile {
   if (hunks.length === 0) return { hunks, added: [], mayHideCode: false };
   // One text for the file, so that a key that begins in one hunk is still known in the next.
   const rows = hunks.flatMap(({ heading, lines }) => [heading, ...lines.map((line) => line.slice(1))]);

@@ -18,6 +18,7 @@ export function plainSummary(files: FileEntry[], findings: Finding[]): string {
 export function skippedSentence(files: FileEntry[]): string {
   const kinds: [Disposition, string][] = [
     ['generated', 'generated file'],
+    ['data', 'sampled data file'],
     ['opaque', 'opaque file'],
     ['formatting', 'formatting-only file'],
   ];

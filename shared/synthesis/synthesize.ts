@@ -101,9 +101,17 @@ async function check(
   const diffs = await sources.diffs();
   const pieces = files
     .filter((file) => candidates.some(({ path }) => path === file.path))
-    .map(({ path, oldPath }): Piece => {
+    .map(({ path, oldPath, view }): Piece => {
       const hunks = diffs.get(path) ?? [];
-      return { path, oldPath, status: oldPath ? 'renamed' : 'modified', remarks: [], hunks, alone: true };
+      return {
+        path,
+        oldPath,
+        status: oldPath ? 'renamed' : 'modified',
+        remarks: [],
+        hunks,
+        alone: true,
+        ...(view && { isView: true }),
+      };
     });
   const checks = new PieceCache(cache, Raised, sources);
   const key = digest([await pieceKeys(brief, pieces, await sources.snapshot()), candidates]);

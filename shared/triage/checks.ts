@@ -5,7 +5,9 @@ import type { AddedSecret } from '../secrets/mask-hunks.ts';
 import { type CompiledRule, checkOfRule } from '../settings/watch-rules.ts';
 import type { NewHost } from './lock-hosts.ts';
 import { isDocumentation, isExample, isTest } from './paths.ts';
+import { editsOf } from './syntax/edits.ts';
 import type { Answers } from './syntax/examine-file.ts';
+import { unbalancesBrackets } from './syntax/guesses.ts';
 
 const MAX_BLOCKERS_PER_CHECK = 10;
 const MAX_WARNINGS_PER_CHECK = 3;
@@ -15,7 +17,13 @@ const MAX_TITLE_CHARS = 100;
 export type Hit = Pick<
   Finding,
   'check' | 'also' | 'severity' | 'category' | 'startLine' | 'endLine' | 'title' | 'body'
->;
+> & {
+  /** Set if the check may be wrong, so that it must not block by itself. */
+  isDoubtful?: boolean;
+};
+
+/** What a check suspects, with the severity that it would have. */
+export type Doubt = Finding;
 
 /** What the secrets check and each watch rule find. These hold only for lines that are not merely reformatted. */
 export function scanLines(file: FileDiff, secrets: AddedSecret[], rules: CompiledRule[]): Hit[][] {
@@ -29,7 +37,12 @@ export function linesOfHit({ startLine, endLine }: Hit): number[] {
 }
 
 /** The findings that need no model. None quotes more of the file than a host's name, so none can hold a secret. */
-export function checkFile(file: FileDiff, scanned: Hit[][], syntax: Answers, newHosts: NewHost[]): Finding[] {
+export function checkFile(
+  file: FileDiff,
+  scanned: Hit[][],
+  syntax: Answers,
+  newHosts: NewHost[],
+): { findings: Finding[]; doubts: Doubt[] } {
   const { path } = file;
   const isNew = (hit: Hit): boolean => linesOfHit(hit).some((line) => !syntax.reformattedLines?.has(line));
   const mayConflict = file.hunks.some(({ lines }) => lines.some((line) => line[1] === '<' || line[1] === '>'));
@@ -39,9 +52,16 @@ export function checkFile(file: FileDiff, scanned: Hit[][], syntax: Answers, new
     conflicts.length > 0 || syntax.errorLine === undefined ? conflicts : [describeSyntaxError(file, syntax.errorLine)],
     newHosts.map((host) => describeNewHost(path, host)),
   ];
-  return checks
-    .flatMap((hits) => keepFew(path, hits))
-    .map((hit) => ({ ...hit, source: 'check', path, side: 'new', fix: null }));
+  const listed = (areDoubtful: boolean): Finding[] =>
+    checks
+      .flatMap((hits) =>
+        keepFew(
+          path,
+          hits.filter(({ isDoubtful = false }) => isDoubtful === areDoubtful),
+        ),
+      )
+      .map(({ isDoubtful: _, ...hit }) => ({ ...hit, source: 'check', path, side: 'new', fix: null }));
+  return { findings: listed(false), doubts: listed(true) };
 }
 
 function headLines({ hunks }: FileDiff): DiffLine[] {
@@ -135,14 +155,17 @@ function describeSyntaxError(file: FileDiff, errorLine: number): Hit {
     shown.findLast(({ newLine }) => newLine < errorLine) ??
     shown[0];
   const line = nearest?.newLine ?? errorLine;
+  // A parser can lag its language, but no new syntax leaves a bracket open, and JSON and YAML gain none.
+  const isDoubtful = !/\.(?:json|ya?ml)$/.test(file.path) && !unbalancesBrackets(file.hunks.flatMap(editsOf));
   return {
+    isDoubtful,
     check: 'syntax',
     severity: 'high',
     category: 'bug',
     startLine: line,
     endLine: line,
     title: 'This file no longer parses',
-    body: `It parsed before this change, and now the parser stops at line ${errorLine}. Look at or above that line for a missing or extra bracket, quote or separator.`,
+    body: `It parsed before this change, and now the parser stops at line ${errorLine}. Look at or above that line for a missing or extra bracket, quote or separator.${isDoubtful ? ' It may also be syntax that is newer than the parser.' : ''}`,
   };
 }
 

@@ -1,15 +1,12 @@
-import { type FileDiff, numberLines } from '../diff/file-diff.ts';
+import type { FileDiff } from '../diff/file-diff.ts';
 import { matchGlobs, type PathTest } from '../settings/globs.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { loadGeneratedAttribute } from './attributes.ts';
-import { nameBeliever, reasonInName } from './generated-names.ts';
-import { steersReviews } from './paths.ts';
+import { buildOutputTest } from './build-output.ts';
+import { keepsHeader } from './generated-header.ts';
+import { isBuildOutput, isLockFile, runsInCi, steersReviews } from './paths.ts';
 import { readStarts } from './read-starts.ts';
-
-const MARKER =
-  /^\s*(?:\/\/|#|\/?\*+|--|<!--)\s*(?:@generated\b|(?:Code|This file (?:is|was)) (?:auto-?)?generated\b.*DO NOT EDIT)/i;
-const MARKER_LINES = 10;
 
 interface Input {
   files: FileDiff[];
@@ -25,29 +22,34 @@ export interface Generated {
   isSkippedPath: PathTest;
 }
 
-/** Only the base side can say that a file is generated, except for a lock file. */
+/** Only the base side can say that a file is generated. */
 export async function findGenerated({ files, snapshot, settings, isCritical }: Input): Promise<Generated> {
   const isIgnored = matchGlobs(settings.ignore);
   const isNamedCritical = matchGlobs(settings.critical);
-  const [attributeOf, isAsNamed] = await Promise.all([
+  const [attributeOf, isBuilt] = await Promise.all([
     loadGeneratedAttribute(snapshot, files),
-    nameBeliever(files, snapshot),
+    buildOutputTest(files, snapshot),
   ]);
   const reasonFor = (path: string, believesName = true): string | undefined => {
     if (steersReviews(path)) return undefined;
     if (isIgnored(path)) return 'ignored by the settings';
-    if (isNamedCritical(path)) return undefined;
+    // A lock file decides what is installed, however it came about.
+    if (isNamedCritical(path) || isLockFile(path)) return undefined;
     const attribute = attributeOf(path);
     if (attribute !== undefined) return attribute ? 'marked generated in .gitattributes' : undefined;
-    return believesName ? reasonInName(path) : undefined;
+    return believesName && isBuildOutput(path) && !runsInCi(path) ? 'build output' : undefined;
   };
   const mayHaveMarker = (file: FileDiff): boolean =>
-    hasBaseSide(file) && !isCritical(file.path) && !steersReviews(file.path) && attributeOf(file.path) !== false;
+    hasBaseSide(file) &&
+    !isCritical(file.path) &&
+    !steersReviews(file.path) &&
+    !isLockFile(file.path) &&
+    attributeOf(file.path) !== false;
 
   const reasons = new Map<FileDiff, string>();
   const mayBeMarked: FileDiff[] = [];
   for (const file of files) {
-    const reason = reasonFor(file.path, isAsNamed(file));
+    const reason = reasonFor(file.path, isBuilt(file));
     // Moving source into a skipped folder must not hide the edits made on the way.
     if (reason && (file.oldPath === null || reasonFor(file.oldPath))) reasons.set(file, reason);
     else if (mayHaveMarker(file)) mayBeMarked.push(file);
@@ -55,7 +57,7 @@ export async function findGenerated({ files, snapshot, settings, isCritical }: I
   const paths = mayBeMarked.map(({ path }) => path);
   const starts = await readStarts(snapshot, 'base', paths);
   for (const file of mayBeMarked) {
-    if (keepsMarker(file, starts.get(file.path))) reasons.set(file, 'marked generated in its header');
+    if (keepsHeader(file, starts.get(file.path))) reasons.set(file, 'marked generated in its header');
   }
   return { reasons, isSkippedPath: (path) => reasonFor(path) !== undefined };
 }
@@ -63,13 +65,4 @@ export async function findGenerated({ files, snapshot, settings, isCritical }: I
 function hasBaseSide({ status, content, newMode }: FileDiff): boolean {
   const staysRegular = newMode === null || newMode.startsWith('100');
   return (status === 'modified' || status === 'deleted') && content !== 'binary' && staysRegular;
-}
-
-function keepsMarker({ status, hunks: [hunk] }: FileDiff, baseStart: string | undefined): boolean {
-  const shown = hunk && hunk.oldStart <= MARKER_LINES ? numberLines(hunk) : [];
-  const marked = shown.filter(({ text, oldLine }) => oldLine <= MARKER_LINES && MARKER.test(text));
-  const isDropped = marked.length > 0 && marked.every(({ kind }) => kind === 'removed');
-  if (isDropped) return status === 'deleted';
-  if (marked.some(({ kind }) => kind !== 'added')) return true;
-  return baseStart?.split('\n', MARKER_LINES).some((line) => MARKER.test(line)) ?? false;
 }

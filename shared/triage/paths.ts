@@ -1,5 +1,7 @@
 // What a path alone says about a file.
+
 import { nameOf } from '../settings/base-files.ts';
+import { matchGlobs, type PathTest } from '../settings/globs.ts';
 import { RULE_FILE_NAMES } from '../settings/rule-files.ts';
 import { SETTINGS_FILE } from '../settings/schema.ts';
 
@@ -9,7 +11,8 @@ const anyOf =
     patterns.some((pattern) => pattern.test(path));
 
 export const isLockFile = anyOf(
-  /\.(?:lock|lockb|lockfile)$/,
+  /(?:^|\/)(?:yarn|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|bun|deno|mix|flake|pubspec|Podfile)\.lock$/,
+  /(?:^|\/)(?:bun\.lockb|gradle\.lockfile)$/,
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go(?:\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl)$/,
 );
 
@@ -38,10 +41,24 @@ export function steersReviews(path: string): boolean {
   return path === SETTINGS_FILE || [...RULE_FILE_NAMES, '.gitattributes'].includes(nameOf(path));
 }
 
+/** The base's `ignore` keeps a file from every model, unless later reviews are steered by it. */
+export function hiddenFromModels(ignore: string[]): PathTest {
+  const isIgnored = matchGlobs(ignore);
+  return (path) => isIgnored(path) && !steersReviews(path);
+}
+
 /** CI or a git hook runs these because of where they are. */
 const RUN_BY_CI =
   /^\.github\/(?:workflows|actions)\/|^\.(?:circleci|buildkite|husky)\/|(?:^|\/)(?:\.gitlab-ci\.yml|azure-pipelines\.yml|Jenkinsfile)$/;
 export const runsInCi = anyOf(RUN_BY_CI);
+
+/** A tool finds these by their path, so moving one turns something on or off. */
+export function actsByPlace(path: string): boolean {
+  return runsInCi(path) || steersReviews(path) || /(?:^|\/)CODEOWNERS$|^\.[^/]+(?:\/[^/]+)?$/.test(path);
+}
+
+/** Records and recorded output, rather than anything that runs. */
+export const isData = anyOf(/\.(?:csv|tsv|psv|jsonl|ndjson|geojson|snap|ambr|golden|log|har|dat)$/i);
 
 export const isTest = anyOf(
   /(?:^|\/)(?:tests?|specs?|e2e|testdata|test[-_]data|fixtures?|__(?:tests|mocks|fixtures|snapshots)__)\//i,

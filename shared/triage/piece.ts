@@ -1,4 +1,5 @@
 import type { FileDiff, Hunk } from '../diff/file-diff.ts';
+import type { Candidate } from '../reviewer/answers.ts';
 
 /** What a reviewer reads of one file: all of its diff, or one chunk. Results are cached for each piece. */
 export interface Piece {
@@ -11,6 +12,10 @@ export interface Piece {
   hunks: Hunk[];
   /** Whether it gets a reviewer of its own rather than a place in a pack. */
   alone: boolean;
+  /** Set if its lines are a view of the file, and not its text. */
+  isView?: true;
+  /** What checks suspect and leave to a model. */
+  candidates?: Candidate[];
 }
 
 /** Characters for each token, for estimates. Reservations never rely on it. */

@@ -1,7 +1,7 @@
 import type { Snapshot, SnapshotSide } from '../snapshot/snapshot.ts';
 
 const BATCH_FILES = 1000;
-const START_BYTES = 1024;
+const START_BYTES = 2048;
 
 /** The first bytes of each file, as Latin-1. Files are read in batches so that their whole contents are never held. */
 export async function readStarts(

@@ -1,23 +1,26 @@
 import type { FileDiff, Hunk } from '../diff/file-diff.ts';
 import type { Finding } from '../review/issue.ts';
 import type { FileClass, FileEntry } from '../review/result.ts';
-import { maskHunks } from '../secrets/mask-hunks.ts';
 import { maskingOrigins } from '../secrets/origins.ts';
 import { matchGlobs } from '../settings/globs.ts';
 import type { Settings } from '../settings/schema.ts';
 import { compileWatchRules } from '../settings/watch-rules.ts';
+import { hiding } from '../snapshot/hiding.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { findSuspectBinaries } from './binary.ts';
-import { checkFile, linesOfHit, scanLines } from './checks.ts';
+import { checkFile, type Doubt, linesOfHit } from './checks.ts';
 import { chunkHunks, countChanged } from './chunk.ts';
 import { classify, criticalPaths, isMostlyTests, riskiestFirst } from './classify.ts';
-import { dispose, disposeFormatted, type Facts } from './disposition.ts';
 import { findGenerated } from './generated.ts';
 import { findNewHosts } from './lock-hosts.ts';
+import { asAdded, needsWholeCheck, needsWholeReading } from './new-place.ts';
+import { hiddenFromModels } from './paths.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
 import { remarksOn } from './remarks.ts';
+import { type Scan, scan } from './scan.ts';
 import { examine } from './syntax/examine.ts';
 import type { Answers } from './syntax/examine-file.ts';
+import { type Telling, tellOfMoves } from './views/moves.ts';
 
 export interface TriagedFile {
   /** The disposition `reviewed` here means that a model is to read it. */
@@ -32,81 +35,184 @@ export interface Triage {
   /** Every file once, riskiest first. */
   files: TriagedFile[];
   findings: Finding[];
+  doubts: Doubt[];
+  /** Files that are told of under another file, and so count as read only if that one is. */
+  toldWith: [path: string, teller: string][];
   notes: string[];
+}
+
+interface Input {
+  files: FileDiff[];
+  snapshot: Snapshot | undefined;
+  settings: Settings;
 }
 
 const LARGE_PIECE_CHARS = MAX_UNIT_CHARS / 2;
 
 /** Tier 1: decides what becomes of each file, runs the checks, and cuts what a model is to read into pieces. */
-export async function triage(input: {
-  files: FileDiff[];
-  snapshot: Snapshot | undefined;
-  settings: Settings;
-}): Promise<Triage> {
+export async function triage(input: Input): Promise<Triage> {
   const { files, snapshot, settings } = input;
-  const rules = await compileWatchRules(settings.rules);
   const isCritical = criticalPaths(matchGlobs(settings.critical));
-  const facts: Facts = {
-    isCritical,
-    generated: await findGenerated({ ...input, isCritical }),
-    suspectBinaries: await findSuspectBinaries(files, snapshot),
-  };
-  const origins = maskingOrigins(files);
-  const mostlyTests = isMostlyTests(files.filter((file) => !facts.generated.reasons.has(file)));
-
-  const scans = files.map((file) => {
-    const origin = origins.get(file.path);
-    const { hunks, added, mayHideCode } = maskHunks(file, origin);
-    const outcome = dispose(file, facts, { origin, mayHideCode });
-    const hits = scanLines(file, added, rules);
-    const flaggedLines = hits.flat().flatMap(linesOfHit);
-    return { file, outcome, hunks, hits, flaggedLines, isRead: outcome.disposition === 'reviewed' };
-  });
-  const { answers, notes } = await examine(scans, snapshot);
+  const scans = await scanAll(input);
+  const mostlyTests = isMostlyTests(
+    scans.flatMap(({ file, outcome }) => (outcome.disposition === 'generated' ? [] : file)),
+  );
+  const { answers, notes } = await examine(
+    scans.map(({ file, hits, shown, view }) => ({
+      file,
+      flaggedLines: view ? [] : hits.flat().flatMap(linesOfHit),
+      isRead: shown.length > 0 && !view,
+    })),
+    snapshot,
+  );
   const newHosts = await findNewHosts(files, snapshot);
 
-  const triaged = riskiestFirst(
-    scans.map(({ file, hunks, hits, isRead, outcome: asText }) => {
-      const { path, oldPath, additions, deletions } = file;
-      const syntax = answers.get(file) ?? {};
-      const isFormatted = isRead && syntax.difference === 'formatting';
-      const outcome = isFormatted ? disposeFormatted(file) : asText;
-      const isNoise = outcome.disposition === 'generated' || outcome.disposition === 'formatting';
-      const fileClass = isNoise ? 'noise' : classify(file, { isCritical, mostlyTests }, syntax.difference);
-      const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
-      const real = isFormatted ? [] : hunks.filter((_, index) => !syntax.formattingHunks?.has(index));
-      if (isRead && real.length < hunks.length) {
-        entry.formattingLines = real.reduce((left, hunk) => left - countChanged(hunk), additions + deletions);
-      }
-      const findings = checkFile(file, hits, syntax, newHosts.get(file) ?? []);
-      const pieces = outcome.disposition === 'reviewed' ? cutPieces({ ...file, hunks: real }, fileClass, syntax) : [];
-      return { entry, hunks: findings.length + pieces.length > 0 ? hunks : [], pieces, findings };
-    }),
-  );
+  const triaged = scans.map((scanned) => {
+    const { file, hunks, hits } = scanned;
+    const syntax = answers.get(file) ?? {};
+    const { shown, ...outcome } = withoutFormatting(scanned, syntax);
+    const isNoise = outcome.disposition === 'generated' || outcome.disposition === 'formatting';
+    const fileClass = isNoise ? 'noise' : classify(file, { isCritical, mostlyTests }, syntax.difference);
+    const { path, oldPath, additions, deletions } = file;
+    const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
+    const pieces = cutPieces(scanned, shown, fileClass, syntax);
+    return { file, entry, hunks, pieces, ...checkFile(file, hits, syntax, newHosts.get(file) ?? []) };
+  });
+  const toldWith = await addMoves(triaged, input);
+  const ordered = riskiestFirst(triaged);
   return {
-    files: triaged.map(({ entry, hunks, pieces }) => ({ entry, hunks, pieces })),
-    findings: triaged.flatMap(({ findings }) => findings),
-    notes: [...noteUnchecked([...facts.generated.reasons.keys()]), ...notes],
+    files: ordered.map(({ entry, hunks, pieces, findings }) => ({
+      entry,
+      hunks: findings.length + pieces.length > 0 ? hunks : [],
+      pieces,
+    })),
+    findings: ordered.flatMap(({ findings }) => findings),
+    doubts: ordered.flatMap(({ doubts }) => doubts),
+    toldWith,
+    notes: [...noteUnchecked(scans), ...notes],
   };
 }
 
-function cutPieces(file: FileDiff, fileClass: FileClass, { boundaries, formattingHunks }: Answers): Piece[] {
+async function scanAll(input: Input): Promise<Scan[]> {
+  const { files, snapshot, settings } = input;
+  const rules = await compileWatchRules(settings.rules);
+  const isNamedCritical = matchGlobs(settings.critical);
+  const generated = await findGenerated({ ...input, isCritical: criticalPaths(isNamedCritical) });
+  const suspectBinaries = await findSuspectBinaries(files, snapshot);
+  const origins = maskingOrigins(files);
+  const readWhole = new Set(files.filter((file) => needsWholeReading(file, isNamedCritical, generated.isSkippedPath)));
+  const wholes = await asAdded(
+    files.filter((file) => readWhole.has(file) || needsWholeCheck(file, rules)),
+    snapshot,
+  );
+  const scans: Scan[] = [];
+  for (const file of files) {
+    scans.push(
+      await scan(file, {
+        snapshot,
+        rules,
+        origin: origins.get(file.path),
+        generated: generated.reasons.get(file),
+        binarySuspicion: suspectBinaries.get(file),
+        whole: wholes.get(file),
+        isReadWhole: readWhole.has(file),
+      }),
+    );
+  }
+  return scans;
+}
+
+function withoutFormatting(
+  { file, outcome, shown }: Scan,
+  { difference, formattingHunks }: Answers,
+): Scan['outcome'] & Pick<FileEntry, 'formattingLines'> & { shown: Hunk[] } {
+  // The hunks of a view, or of a moved file that is read whole, are not those that the proof is about.
+  const isOwnDiff =
+    shown.length === file.hunks.length && shown.every((hunk, at) => hunk.lines.length === file.hunks[at]?.lines.length);
+  if (outcome.disposition !== 'reviewed' || !isOwnDiff) return { ...outcome, shown };
+  const real = difference === 'formatting' ? [] : shown.filter((_, index) => !formattingHunks?.has(index));
+  if (real.length === shown.length) return { ...outcome, shown };
+  const formattingLines = real.reduce((left, hunk) => left - countChanged(hunk), file.additions + file.deletions);
+  const isAll = real.length === 0 && file.status === 'modified' && file.oldMode === file.newMode;
+  return { ...outcome, ...(isAll && { disposition: 'formatting' }), formattingLines, shown: real };
+}
+
+function cutPieces(
+  { file, view, shown: all }: Scan,
+  shown: Hunk[],
+  fileClass: FileClass,
+  { boundaries }: Answers,
+): Piece[] {
+  if (shown.length === 0) return [];
   const { path, oldPath, status } = file;
-  const remarks = [...remarksOn(file), ...(formattingHunks?.size ? ['hunks that only reformat are left out'] : [])];
-  const chunks = chunkHunks(file, boundaries);
+  const remarks = view
+    ? [view.remark]
+    : [...remarksOn(file), ...(shown.length < all.length ? ['hunks that only reformat are left out'] : [])];
+  const chunks = chunkHunks({ ...file, hunks: shown }, boundaries);
   return chunks.map((hunks, index) => ({
     path,
     oldPath,
     status,
     remarks: chunks.length > 1 ? [`part ${index + 1} of ${chunks.length}`, ...remarks] : remarks,
     hunks,
-    alone: fileClass === 'critical' || chunks.length > 1 || pieceSize({ path, hunks }) > LARGE_PIECE_CHARS,
+    alone: (fileClass === 'critical' && !view) || chunks.length > 1 || pieceSize({ path, hunks }) > LARGE_PIECE_CHARS,
+    ...(view && { isView: true }),
   }));
 }
 
+/** Gives a piece to each move, change of mode and the like that a model would not otherwise learn of in full. */
+async function addMoves(triaged: (TriagedFile & { file: FileDiff })[], input: Input): Promise<Triage['toldWith']> {
+  const { files, snapshot, settings } = input;
+  const isLineless = ({ entry, pieces, file }: (typeof triaged)[number]): boolean =>
+    pieces.length === 0 &&
+    (entry.disposition === 'reviewed' || (entry.disposition === 'data' && file.status !== 'modified'));
+  const others = triaged.filter((each) => !isLineless(each) && each.entry.disposition !== 'generated');
+  const tree = snapshot && {
+    snapshot: hiding(snapshot, hiddenFromModels(settings.ignore)),
+    renames: maskingOrigins(files),
+  };
+  const fileOf = ({ file }: { file: FileDiff }): FileDiff => file;
+  const tellings = await tellOfMoves(triaged.filter(isLineless).map(fileOf), others.map(fileOf), tree);
+
+  const byFile = new Map(triaged.map((each) => [each.file, each]));
+  for (const { entry } of triaged.filter(isLineless)) entry.view ??= 'move';
+  return tellings.flatMap((telling) => {
+    const [teller, ...rest] = telling.files.flatMap((file) => byFile.get(file) ?? []);
+    if (!teller) return [];
+    const piece = pieceOf(telling, teller.file);
+    teller.pieces.push(piece);
+    teller.hunks = [...piece.hunks, ...teller.hunks];
+    return rest.map(({ entry }): [string, string] => [entry.path, teller.entry.path]);
+  });
+}
+
+function pieceOf({ lines }: Telling, { path, oldPath, status }: FileDiff): Piece {
+  const hunk = {
+    oldStart: 1,
+    newStart: 1,
+    heading: '',
+    lines: lines.map((line) => `+${line.replaceAll('\n', '\\n')}`),
+  };
+  return {
+    path,
+    oldPath,
+    status,
+    remarks: ['what became of the file, in words'],
+    hunks: [hunk],
+    alone: false,
+    isView: true,
+  };
+}
+
 /** Any other file without readable lines is `unreviewed`, which already says so. */
-function noteUnchecked(generated: FileDiff[]): string[] {
-  const [first, ...others] = generated.filter(({ content }) => content === 'oversized' || content === 'undecodable');
+function noteUnchecked(scans: Scan[]): string[] {
+  const [first, ...others] = scans.flatMap(({ file, outcome }) =>
+    outcome.disposition === 'generated' &&
+    !file.largeHunks &&
+    (file.content === 'oversized' || file.content === 'undecodable')
+      ? file
+      : [],
+  );
   if (!first) return [];
   const names = others.length > 0 ? `${first.path} and ${others.length} more` : first.path;
   return [`The checks did not run on generated files that are too large or cannot be decoded: ${names}.`];

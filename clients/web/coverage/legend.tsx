@@ -8,6 +8,7 @@ const MEANINGS: Record<Disposition, string> = {
   folded: 'Covered through repeated edits',
   formatting: 'Only the formatting changed',
   generated: 'Made by a tool',
+  data: 'Records or snapshots, of which a model read a sample',
   opaque: 'Has no text that can be read',
   unreviewed: 'Left unread',
 };
