@@ -1,7 +1,7 @@
 import type { ReviewOptions } from '../api/requests.ts';
 import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
 import { boundOf, estimateCall } from '../budget/worst-case.ts';
-import { parsePatch } from '../diff/parse-patch.ts';
+import { readChange } from '../diff/read-change.ts';
 import { MAX_UNITS } from '../limits.ts';
 import { loadedPrinciples } from '../memory/conviction.ts';
 import { isInDomain } from '../memory/domains.ts';
@@ -53,7 +53,7 @@ const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only a
 /** Tier 1, from a patch to units of work. It calls no model and stores nothing. */
 export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const { snapshot, type, options } = input;
-  const files = await parsePatch(input.patch, hasView);
+  const files = await readChange(input, hasView);
   const [{ settings, ...loaded }, { ruleFiles, notes: ruleNotes }, remembered, rules] = await Promise.all([
     loadSettings({ snapshot, files, override: options.config, prices: input.prices }),
     loadRuleFiles({ snapshot, files }),
