@@ -36,7 +36,7 @@ const REASONS = {
   too_large_for_model: ['person', 'too large for the model'],
   too_large: ['person', 'too large'],
   long_line: ['person', 'line too long'],
-  encoding: ['person', 'unknown text encoding'],
+  encoding: ['person', "not UTF-8; if it is meant so, set git's working-tree-encoding"],
   needs_person: ['person', 'requireHuman'],
 } as const satisfies Record<string, [Remedy, string]>;
 

@@ -9,7 +9,7 @@ import { findsNothing, scripted } from '../support/scripted-model.ts';
 import { fatesOf, ROUTES, sentTo, startModel } from './support.ts';
 
 const READ = /^reviewed/;
-const PERSON = /^unreviewed: (?:requireHuman|unknown text encoding)/;
+const PERSON = /^unreviewed: (?:requireHuman|not UTF-8)/;
 const SKIPPED = /^(?:generated|opaque|formatting)/;
 
 const NULS = `# ${'\0'.repeat(40)}\n`;
