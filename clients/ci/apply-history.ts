@@ -1,4 +1,5 @@
 // What a review is told of earlier rounds before it runs.
+import pMap, { pMapSkip } from 'p-map';
 import type { WinnowClient } from '../../shared/api/client.ts';
 import { dismissalOf } from '../../shared/api/memory.ts';
 import { MEMORY_EXPORT_VERSION } from '../../shared/api/memory-requests.ts';
@@ -6,6 +7,8 @@ import { MAX_APPROVED_FILES } from '../../shared/api/requests.ts';
 import { digest } from '../../shared/hash.ts';
 import type { Issue } from '../../shared/review/issue.ts';
 import { approvalsOf, type FileApproval } from '../../shared/review/result.ts';
+import type { Change } from '../checkout/collect-change.ts';
+import { tryGit } from '../checkout/git.ts';
 import type { History } from './read-history.ts';
 
 /** As a stored result has them: open, with dismissals laid over from memory. None is new in this iteration. */
@@ -23,11 +26,17 @@ export function approvedFilesOf({ posted, approvals }: History): FileApproval[] 
 /** Comes before the review, which only then knows that a dismissal was of the old code and not of what replaces it. */
 export async function rememberDismissals(
   client: WinnowClient,
-  repo: string,
+  change: Change,
   number: number,
   { posted, dismissals }: History,
 ): Promise<void> {
-  const given = (posted?.issues ?? []).flatMap((issue) => {
+  const { repo } = change;
+  const issues = await pMap(
+    posted?.issues ?? [],
+    async (issue) => (issue.occurrence || (await isUnchanged(issue.path, posted?.commit, change)) ? issue : pMapSkip),
+    { concurrency: 4 },
+  );
+  const given = issues.flatMap((issue) => {
     const note = issue.dismissal ?? dismissals.get(issue.id)?.note;
     return note ? [{ ...dismissalOf(issue, note, `pr-${number}`), principleId: null }] : [];
   });
@@ -38,4 +47,13 @@ export async function rememberDismissals(
     ({ id, occurrence }) => !known.has(id) || (occurrence && known.get(id) !== digest(occurrence)),
   );
   if (entries.length > 0) await client.importMemory(repo, { version: MEMORY_EXPORT_VERSION, entries });
+}
+
+/** An issue posted in storage format 1 has no occurrence, so only its file can show that the code is what was dismissed. */
+async function isUnchanged(path: string, commit: string | undefined, { origin, headCommit }: Change): Promise<boolean> {
+  if (commit === headCommit) return true;
+  const input = `${commit}:${path}\n${headCommit}:${path}\n`;
+  const { stdout } = await tryGit({ cwd: origin.dir }, ['cat-file', '--batch-check=%(objectname)'], { input });
+  const [then, now] = stdout.toString().split('\n');
+  return /^[0-9a-f]+$/.test(then ?? '') && then === now;
 }

@@ -69,7 +69,7 @@ export async function reviewRound(job: PullJob, { type, history, isAsked }: Roun
       decider = IN_PLACE;
       return rebuiltVerdict(client, posted, settled, await request());
     }
-    await rememberDismissals(client, change.repo, number, history);
+    await rememberDismissals(client, change, number, history);
     const started = await submit(job, { ...(await request()), earlierIssues: earlierIssuesOf(history) }, history);
     // Whatever stops this will stop the final check too, and is reported then.
     await host.setCheck(commit, checkOf({ review: started, commit, job: notes })).catch(() => {});

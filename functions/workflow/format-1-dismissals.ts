@@ -42,8 +42,8 @@ async function occurrenceSeen(meeting: Meeting, entry: DismissalEntry, issue: Is
   const { services, review } = meeting;
   const { occurrence } = issue;
   if (!occurrence) return undefined;
-  const seen = await findSeen(services, entry);
   const isSameReview = entry.reviewId === review.id || entry.reviewId === `pr-${review.pr}`;
+  const seen = await findSeen(services, isSameReview ? { ...entry, reviewId: review.id } : entry);
   if (!isSameReview && entry.path !== issue.path) return undefined;
   const exact = seen && (await fromSources(meeting, seen, occurrence.key));
   if (exact) return exact;

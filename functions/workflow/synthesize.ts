@@ -67,7 +67,12 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
         : undefined;
     const { findings } = synthesis ?? gathered;
     const viewed = new Set(plan.files.flatMap(({ path, view }) => (view ? path : [])));
-    const code = await openCode(services, running, { seal, viewed }, findings.length + earlier.issues.length > 0);
+    const code = await openCode(
+      services,
+      running,
+      { seal, viewed },
+      findings.length + earlier.issues.length + earlier.dormant.length > 0,
+    );
     const round = await finishRound({
       findings,
       files: gathered.files,
@@ -93,9 +98,9 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
 
   const usage = usageOf(await readLedger(running.ledger), durationOf(current, Date.now()));
   const { summary, details } = buildResult({ plan, gathered, synthesis, round, model: brief.model, usage });
-  const { dismissed, cited, bound } = round;
+  const { dismissed, cited, kept } = round;
   const commits = current.source.kind === 'git' ? await blobs.get('commits') : undefined;
-  return { summary: reassess(summary, details, dismissed), details, commits, dismissed, cited, bound };
+  return { summary: reassess(summary, details, dismissed), details, commits, dismissed, cited, ...kept };
 }
 
 /** @param isNeeded A review with no issue loads neither its diffs nor its snapshot. */

@@ -1,3 +1,5 @@
+import type { DismissalEntry } from '../api/memory.ts';
+import type { Occurrence } from '../review/issue.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
 import type { MemoryStore } from '../store/memory-store.ts';
 import { newPrinciple, PROPOSED_CONVICTION } from './conviction.ts';
@@ -22,9 +24,14 @@ export async function learn(memory: MemoryStore, { details, cited = [], bound = 
   for (const { id, occurrence } of bound) {
     await memory
       .entry('dismissal', id)
-      .update((entry) => (entry && !entry.occurrence ? { ...entry, occurrence } : undefined));
+      .update((entry) => (entry && isOlderFormOf(entry, occurrence) ? { ...entry, occurrence } : undefined));
   }
   for (const { id, status, cites } of details.issues) {
     if (status === 'fixed') await memory.count(cites?.principleId, 'fix', id);
   }
+}
+
+/** Someone may have dismissed other code under that id meanwhile. */
+function isOlderFormOf({ occurrence: stored }: DismissalEntry, { places }: Occurrence): boolean {
+  return !stored || stored.places[0]?.code === places[0]?.code;
 }

@@ -25,16 +25,21 @@ const HEAD_CHARS = 200;
 const NOT_CODE = /^\s*(?:$|\/\/|#\s|\/\*\*?\s*$|\*\/\s*$)/;
 const CONTINUES = /^\s*(?:[)\]}]|\{\s*$|#(?:if|el|endif)|(?:end|else|elif|except|catch|finally|fi|done)\b)/;
 const DECORATOR = /^\s*(?:@[\w.]+(?:\(.*)?|#\[.*\]|\[[A-Z].*\])\s*$/;
-const CONTAINER = /^\s*(?:[\w@]+\s+){0,4}(?:class|interface|impl|trait|module|namespace|object)\b(?!\s*[=.(:])/;
-const CONTROL = /^\s*(?:if|for|while|try|with|switch|case)\b/;
+const CONTAINER =
+  /^\s*(?:[\w@]+\s+){0,4}(?:class|interface|impl|trait|module|namespace|object)\b(?!\s*[=.(:])|^(?:jobs|services|Resources):\s*$/;
+const CALLBACK = /^(?!\s*(?:describe|suite|context)\b).*(?:=>|\bfunc(?:tion)?\s*\(|\bdo\b|->)/;
+/** Any of its lines can assign a name of the file. */
+const COMPOUND = /^\s*(?:(?:if|for|while|try|with|switch|case)\b|(?:var|const)\s*\($)/;
 const STRING_END = /^\s*(?:"""|'''|`|[A-Z]+;?$)/;
-const ASSIGNS = /^([^(=]*?)(?::[^=]*)?(?:[-+*/|&%.?]{0,2})=(?![=>])|^\s*([\w$]+)\.[\w$]+\(.*\);?\s*$/;
+/** The target of an assignment, a field that is only declared, or an object that a method may change. */
+const ASSIGNS =
+  /^([^(=]*?)(?::[^=]*)?(?:[-+*/|&%.?]{0,2})=(?![=>])|^[\w\s<>[\],]+\s(\w+);\s*$|^\s*([\w$]+)\.[\w$]+\(.*\);?\s*$/;
 const KEYWORDS = new Set(
   'const let var export public private protected static final readonly self this pub mut'.split(' '),
 );
 
 export const indentOf = (text: string): number => text.search(/\S/);
-export const wordsOf = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
+export const wordsOf = (text: string): string[] => text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
 
 /** Whether the line carries on the statement above it, although it is not indented under it. */
 export const continuesBlock = (text: string): boolean => CONTINUES.test(text);
@@ -55,9 +60,9 @@ function describe(lines: Line[], within: string[]): Block[] {
     const head = own[start]?.text.slice(0, HEAD_CHARS) ?? '';
     const isContainer = CONTAINER.test(head);
     const symbol = isContainer ? null : declaredName(head);
-    const holdsBlocks = isContainer || (symbol === null && own.length > LONGEST_STATEMENT);
+    const holdsBlocks = isContainer || (symbol === null && !CALLBACK.test(head) && own.length > LONGEST_STATEMENT);
     if (!holdsBlocks || within.length === DEEPEST_CONTAINER) {
-      const assigning = CONTROL.test(head) ? own.map(({ text }) => text.slice(0, HEAD_CHARS)) : [head];
+      const assigning = COMPOUND.test(head) ? own.map(({ text }) => text) : [head];
       return [{ within, lines: own, symbol, names: symbol ? [symbol] : assigning.flatMap(assignedIn) }];
     }
     const opening = own.slice(0, start + 1);
@@ -93,9 +98,9 @@ function rejoin(blocks: Line[][], line: Line): void {
   blocks.push([...blocks.splice(holder === -1 ? -1 : recent + holder).flat(), line]);
 }
 
-function assignedIn(text: string): string[] {
-  const [, target, receiver] = ASSIGNS.exec(text) ?? [];
-  return wordsOf(target ?? receiver ?? '').filter((word) => !KEYWORDS.has(word));
+export function assignedIn(text: string): string[] {
+  const [, target, field, receiver] = ASSIGNS.exec(text.slice(0, HEAD_CHARS)) ?? [];
+  return wordsOf(target ?? field ?? receiver ?? '').filter((word) => !KEYWORDS.has(word));
 }
 
 /** Equal for two blocks that differ only in their place, their depth, blank lines and comments. */

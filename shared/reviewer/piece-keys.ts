@@ -32,22 +32,21 @@ export async function pieceKeys(brief: Brief, pieces: Piece[], snapshot: Snapsho
   return keys;
 }
 
-/** The lines that open the blocks around a hunk, and how many times its own lines stand earlier in the file. */
+/** The lines that open the blocks around a hunk, and how many times its own lines stand earlier in the innermost. */
 function placeIn(base: string[], { oldStart, lines }: Hunk): unknown {
   const start = Math.max(0, oldStart - 1);
   const own = base.slice(start, start + lines.filter((line) => line[0] !== '+').length);
-  let copies = 0;
-  for (let at = base.indexOf(own[0] ?? ''); at !== -1 && at < start; at = base.indexOf(own[0] ?? '', at + 1)) {
-    if (own.every((text, offset) => base[at + offset] === text)) copies++;
-  }
-
-  const openers: string[] = [];
+  const openers: number[] = [];
   let depth = indentOf(own.find((text) => /\S/.test(text)) ?? '');
   for (let index = start - 1; index >= 0 && depth > 0; index--) {
     const text = base[index] ?? '';
     if (indentOf(text) === -1 || indentOf(text) >= depth || continuesBlock(text)) continue;
-    openers.push(text.trim());
+    openers.push(index);
     depth = indentOf(text);
   }
-  return [openers, copies];
+  let copies = 0;
+  for (let at = openers[0] ?? 0; at < start; at++) {
+    if (own.every((text, offset) => base[at + offset] === text)) copies++;
+  }
+  return [openers.map((index) => base[index]?.trim()), copies];
 }

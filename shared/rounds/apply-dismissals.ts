@@ -1,7 +1,14 @@
 // A dismissal covers the occurrence that the person saw, and nothing else.
 import type { DismissalEntry } from '../api/memory.ts';
 import { digest } from '../hash.ts';
-import { type AppliedDismissal, appliedTo, type DismissalNote, type Issue, isBlocking } from '../review/issue.ts';
+import {
+  type AppliedDismissal,
+  appliedTo,
+  type DismissalNote,
+  type Issue,
+  isBlocking,
+  type Occurrence,
+} from '../review/issue.ts';
 import type { HeadCode } from './head-code.ts';
 import { relatedCode } from './occurrence.ts';
 
@@ -59,4 +66,17 @@ export function applied(matches: ReadonlyMap<Issue, DismissalEntry>): Record<str
   return Object.fromEntries(
     [...matches].map(([issue, entry]) => [issue.id, appliedTo(issue, noteOf(entry), entry.id)]),
   );
+}
+
+/** A dismissal that has followed its issue into a renamed file, with the new path too, so that other reviews know it. */
+export function renamedOccurrences(
+  matches: ReadonlyMap<Issue, DismissalEntry>,
+): { id: string; occurrence: Occurrence }[] {
+  return [...matches].flatMap(([issue, { id, occurrence }]) => {
+    const added =
+      issue.occurrence?.places.filter((place) => !occurrence?.places.some(({ path }) => path === place.path)) ?? [];
+    return occurrence && added.length > 0
+      ? { id, occurrence: { ...occurrence, places: [...occurrence.places, ...added] } }
+      : [];
+  });
 }

@@ -15,10 +15,12 @@ import { matchGlobs } from '../settings/globs.ts';
 import type { Principle, WatchRule } from '../settings/schema.ts';
 import { checkOfRule } from '../settings/watch-rules.ts';
 import type { StoredResult } from '../store/iteration-blobs.ts';
-import { applied, isAbout, matchDismissals, noteOf } from './apply-dismissals.ts';
+import { applied, isAbout, matchDismissals, noteOf, renamedOccurrences } from './apply-dismissals.ts';
 import { carryForward } from './carry-forward.ts';
 import type { HeadCode } from './head-code.ts';
 import { occurrenceOf } from './occurrence.ts';
+import { awakened, dormantAfter, isNarrow, noteOnPending, stillPending } from './out-of-view.ts';
+import type { PreviousRound } from './previous-round.ts';
 import { recheck } from './recheck.ts';
 import { type Fate, fateOf } from './unseen-issue.ts';
 
@@ -28,7 +30,7 @@ export interface RoundInput {
   files: FileEntry[];
   patterns: { text: string; domain: string }[];
   suggestions: boolean;
-  earlier: Pick<ResultDetails, 'issues' | 'files' | 'newPatterns'>;
+  earlier: PreviousRound;
   origin: Origin | null;
   watchRules: Pick<WatchRule, 'glob' | 'pattern'>[];
   /** `boundTo` gives them in the same order, with an occurrence for those of format 1 that are about these issues. */
@@ -42,12 +44,17 @@ export interface RoundInput {
 export interface FinishedRound extends Pick<ResultDetails, 'issues' | 'newPatterns' | 'notes'> {
   dismissed: Record<string, AppliedDismissal>;
   cited: Principle[];
-  bound: StoredResult['bound'];
+  /** What later rounds need besides the issues. */
+  kept: Pick<StoredResult, 'bound' | 'dormant' | 'pending'>;
+  /** Whether `auto` has left out work that still has no verdict. */
+  leavesPending: boolean;
 }
 
 export async function finishRound(input: RoundInput): Promise<FinishedRound> {
   const { earlier, reviewer, brief } = input;
-  const { issues: all, dismissed, notes, bound } = await settleIssues(input);
+  const { issues: all, dismissed, notes, kept } = await settleIssues(input);
+  const pending = stillPending(earlier.pending, new Set(input.files.map(({ path }) => path)), input.origin);
+  const leavesPending = Boolean(input.origin?.auto) && pending.length > 0;
   const issues = all
     .filter(({ severity }) => input.suggestions || severity !== 'low')
     .sort((a, b) => bySeverity(a, b) || byPlace(a, b));
@@ -56,8 +63,9 @@ export async function finishRound(input: RoundInput): Promise<FinishedRound> {
   return {
     issues,
     dismissed,
-    notes,
-    bound,
+    notes: [...notes, ...(leavesPending ? [noteOnPending(pending)] : [])],
+    kept: { ...kept, pending },
+    leavesPending,
     newPatterns: input.patterns
       .map((pattern) => ({ id: principleId(pattern.text), ...pattern }))
       .filter(({ id }) => !known.has(id)),
@@ -69,7 +77,7 @@ export async function finishRound(input: RoundInput): Promise<FinishedRound> {
 
 async function settleIssues(
   input: RoundInput,
-): Promise<Pick<FinishedRound, 'issues' | 'dismissed' | 'notes' | 'bound'>> {
+): Promise<Pick<FinishedRound, 'issues' | 'dismissed' | 'notes' | 'kept'>> {
   const { findings, files, earlier, origin, code, reviewer } = input;
   const { diffs } = code.sources;
   await code.load([...findings, ...earlier.issues].map(({ path }) => path));
@@ -82,6 +90,9 @@ async function settleIssues(
   const scope = { origin, code, ruleHolds: ruleTest(input) };
   const fates: Fate[] = [];
   for (const followed of round.unseen) fates.push(await fateOf(followed, scope));
+  const known = [...round.repeated, ...[...round.fresh, ...round.unseen].map(({ issue }) => issue)];
+  const awake = isNarrow(origin) ? await awakened(earlier.dormant.filter(scope.ruleHolds), known, code) : [];
+  fates.push(...awake.map((issue): Fate => ({ issue, fate: 'committed' })));
   const having = (...kinds: Fate['fate'][]): Fate[] => fates.filter(({ fate }) => kinds.includes(fate));
 
   const repeated = await Promise.all(round.repeated.map((issue) => asFoundNow(issue, code)));
@@ -94,9 +105,10 @@ async function settleIssues(
   const isStanding = ({ issue, fate }: Fate): boolean =>
     issue.source === 'model' && fate !== 'unread' && !matches.has(issue);
   const rechecked = reviewer ? await recheck(reviewer, carried.filter(isStanding), code) : [];
+  const inForce = new Set([...matches.values()].map(({ id }) => id));
   const withLapse = (issue: Issue, was: Issue | undefined): Issue => {
     const entry = dismissalOf(was);
-    return matches.has(issue) || !entry ? issue : { ...issue, lapsed: noteOf(entry) };
+    return matches.has(issue) || !entry || inForce.has(entry.id) ? issue : { ...issue, lapsed: noteOf(entry) };
   };
   const closed = having('fixed', 'withdrawn').filter(({ issue }) => !dismissalOf(issue));
   const issues = [
@@ -119,10 +131,21 @@ async function settleIssues(
 
   const outside = having('in_base', 'left_out').filter(({ issue }) => !dismissalOf(issue));
   const dismissed = applied(new Map([...matches].filter(([issue]) => issues.includes(issue))));
-  const bound = dismissals.flatMap(({ id, occurrence }, index) =>
-    occurrence && !input.dismissals.all[index]?.occurrence ? { id, occurrence } : [],
+  const bound = [
+    ...dismissals.flatMap(({ id, occurrence }, at) =>
+      occurrence && !input.dismissals.all[at]?.occurrence ? { id, occurrence } : [],
+    ),
+    ...renamedOccurrences(matches),
+  ];
+  const refuted = carried.filter(({ issue }) =>
+    rechecked.some(({ id, status }) => id === issue.id && status === 'fixed'),
   );
-  return { issues, dismissed, bound, notes: outside.map(noteOn) };
+  const gone = [...having('fixed', 'left_out'), ...refuted]
+    .map(({ issue }) => issue)
+    .filter((issue) => !dismissalOf(issue));
+  const asleep = earlier.dormant.filter(({ id }) => !open.some((issue) => issue.id === id));
+  const dormant = origin ? await dormantAfter(gone, asleep, code) : [];
+  return { issues, dismissed, kept: { bound, dormant }, notes: outside.map(noteOn) };
 }
 
 async function asFoundNow(issue: Issue, code: HeadCode): Promise<Issue> {

@@ -1,11 +1,13 @@
 // What a person sees when they judge an issue: its lines, their function, and the code that those lean on.
+
 import { numberLines } from '../diff/file-diff.ts';
 import { digest } from '../hash.ts';
-import { type Block, indentOf, textOf, wordsOf } from '../review/blocks.ts';
+import { type Block, indentOf, textOf } from '../review/blocks.ts';
 import type { Finding, Issue, Occurrence, Site } from '../review/issue.ts';
 import { hunkAt } from '../review/setting.ts';
 import { MASK } from '../secrets/mask.ts';
 import type { HeadCode } from './head-code.ts';
+import { relatedTo } from './related-code.ts';
 
 type Place = Occurrence['places'][number];
 
@@ -29,7 +31,7 @@ export async function relatedCode(issue: Issue, paths: string[], code: HeadCode)
   return Promise.all(
     paths.map(async (path) => {
       const { blocks } = await code.file(path);
-      const related = relatedTo(own, blocks);
+      const related = relatedTo(own, path, blocks);
       return { path, code: digest(related.length > 0 ? related : blocks.map(textOf)) };
     }),
   );
@@ -48,7 +50,7 @@ async function placeOf(site: Site, { category, check }: Finding, code: HeadCode)
 
   const { lines, blocks } = await code.file(path);
   const own = await blocksAt(site, code);
-  const around = [own.map((block) => withCopies(block, blocks)), relatedTo(own, blocks)];
+  const around = [own.map((block) => withCopies(block, blocks)), relatedTo(own, path, blocks)];
   if (side === 'old') return place([removedRun(site, code).lines, around]);
 
   const isMarked = ({ number }: { number: number }): boolean => number >= startLine && number <= endLine;
@@ -90,25 +92,4 @@ function withCopies(block: Block, blocks: Block[]): unknown {
   const text = textOf(block);
   const copies = blocks.filter((other) => other.lines.length === block.lines.length && textOf(other) === text);
   return [text, copies.indexOf(block), copies.length];
-}
-
-/** The functions and values that `own` names, the values that those values name in turn, and the lines that call it. */
-function relatedTo(own: Block[], blocks: Block[]): string[] {
-  const others = blocks.filter((block) => !own.includes(block));
-  const wordsIn = ({ lines }: Block): string[] => lines.flatMap(({ text }) => wordsOf(text));
-  const used = new Set(own.flatMap(wordsIn));
-  const related = new Set<Block>();
-  for (let before = -1; related.size > before; ) {
-    before = related.size;
-    for (const block of others) {
-      if (related.has(block) || !block.names.some((name) => used.has(name))) continue;
-      related.add(block);
-      if (block.symbol === null) for (const word of wordsIn(block)) used.add(word);
-    }
-  }
-  const symbols = own.flatMap(({ symbol }) => symbol ?? []);
-  const calls = others
-    .flatMap(({ lines }) => lines.map(({ text }) => text.trim()))
-    .filter((text) => symbols.some((symbol) => text.includes(`${symbol}(`) && wordsOf(text).includes(symbol)));
-  return [...[...related].map(textOf), ...calls].sort();
 }

@@ -1,11 +1,15 @@
+import type { Issue } from '../review/issue.ts';
 import type { IterationRecord, ReviewRecord } from '../review/record.ts';
-import { approvalsOf, type FileApproval, type ResultDetails } from '../review/result.ts';
+import { approvalsOf, awaitsPerson, type FileApproval, isUnread, type ResultDetails } from '../review/result.ts';
 import { IterationBlobs } from '../store/iteration-blobs.ts';
 import type { Storage } from '../store/ports.ts';
 import { ReviewStore } from '../store/review-store.ts';
+import type { Pending } from './out-of-view.ts';
 
 export interface PreviousRound extends Pick<ResultDetails, 'issues' | 'files' | 'newPatterns'> {
   approvals: FileApproval[];
+  dormant: Issue[];
+  pending: Pending[];
 }
 
 /** With what the caller knows of rounds that ran elsewhere: a CI runner's data folder can be empty, or an old copy. */
@@ -16,7 +20,15 @@ export async function previousRound(storage: Storage, review: ReviewRecord): Pro
   const { issues = [], files = [], newPatterns = [] } = stored?.details ?? {};
   const known = new Set(issues.map(({ id }) => id));
   const { action, ...note } = iteration?.decision ?? { action: undefined };
+  const isCommitted = iteration?.origin?.mode === 'branch' || iteration?.origin?.mode === 'all';
+  const waiting = files
+    .filter((file) => isUnread(file) || awaitsPerson(file))
+    .map(({ path }) => ({ path, isCommitted }));
   return {
+    dormant: stored?.dormant ?? [],
+    // A person who approved was shown all of these.
+    pending:
+      action === 'approve' && stored?.summary.assessment !== 'approve' ? [] : [...(stored?.pending ?? []), ...waiting],
     issues: [...issues, ...earlierIssues.filter(({ id }) => !known.has(id))],
     files,
     newPatterns,

@@ -9,6 +9,7 @@ import { MASK } from '../secrets/mask.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import type { Followed } from './follow-issue.ts';
 import type { HeadCode } from './head-code.ts';
+import { isLeftOut, isNarrow } from './out-of-view.ts';
 
 export interface Fate {
   issue: Issue;
@@ -26,21 +27,17 @@ export interface Scope {
   code: HeadCode;
 }
 
-const UNCOMMITTED_MODES: Origin['mode'][] = ['staged', 'unstaged', 'uncommitted'];
-
 export async function fateOf({ issue, stands, file }: Followed, { origin, ruleHolds, code }: Scope): Promise<Fate> {
   const isModel = issue.source === 'model';
-  const isUncommitted = origin !== null && UNCOMMITTED_MODES.includes(origin.mode);
   const isChanged = stands && issue.excerpt.some(({ marked, kind }) => marked && kind !== 'context');
   if (!ruleHolds(issue)) return { issue, fate: 'withdrawn' };
-  if (isModel && stands) return { issue, fate: isUncommitted && !isChanged ? 'committed' : 'stands' };
+  if (isModel && stands) return { issue, fate: isNarrow(origin) && !isChanged ? 'committed' : 'stands' };
   if (isModel && file?.disposition === 'unreviewed') return { issue, fate: 'unread' };
 
   // A check runs on every changed line every time, so its silence about one does count.
   const inHead = isChanged ? undefined : await findInHead(issue, code);
-  if (inHead) return { issue: inHead, fate: isUncommitted && isBlocking(issue) ? 'committed' : 'in_base' };
-  const { files = 0, paths = [] } = origin?.leftOut ?? {};
-  if (!paths.includes(issue.path) && files === paths.length) return { issue, fate: 'fixed' };
+  if (inHead) return { issue: inHead, fate: isNarrow(origin) && isBlocking(issue) ? 'committed' : 'in_base' };
+  if (!isLeftOut(issue.path, origin)) return { issue, fate: 'fixed' };
   // Someone who names a mode asks about that work alone. `auto` must not lose a blocker by its own choice.
   return { issue, fate: origin?.auto && isBlocking(issue) ? 'unread' : 'left_out' };
 }

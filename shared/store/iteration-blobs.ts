@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Hunk } from '../diff/file-diff.ts';
 import { Superseded, WinnowError } from '../errors.ts';
 import type { Plan, Unit } from '../plan/plan.ts';
-import { AppliedDismissal, Occurrence } from '../review/issue.ts';
+import { AppliedDismissal, Issue, Occurrence } from '../review/issue.ts';
 import { ResultDetails, ResultSummary } from '../review/result.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
@@ -23,7 +23,11 @@ export const StoredResult = z.object({
   dismissed: z.record(z.string(), AppliedDismissal).optional(),
   /** The settings' principles that issues cite, so that memory can track their conviction. */
   cited: z.array(Principle).optional(),
-  /** Dismissals of format 1 whose occurrence this iteration worked out, for memory to keep. */
+  /** Closed blockers that are open again if their file returns to what it was. */
+  dormant: z.array(Issue).optional(),
+  /** Files outside this iteration's mode that an earlier one left unread or waiting. */
+  pending: z.array(z.object({ path: z.string(), isCommitted: z.boolean() })).optional(),
+  /** For memory to keep: the occurrences of dismissals whose file was renamed, or that are of format 1. */
   bound: z.array(z.object({ id: z.string(), occurrence: Occurrence })).optional(),
 });
 export type StoredResult = z.infer<typeof StoredResult>;

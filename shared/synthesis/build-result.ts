@@ -65,7 +65,7 @@ export function buildResult({ plan, gathered, synthesis, round, model, usage }: 
   const open = issues.filter(({ status }) => status === 'open');
   const unconfirmed = [...gathered.unconfirmed, ...(synthesis?.unconfirmed ?? [])];
   const declined = [...gathered.declined, ...(synthesis?.declined ?? [])];
-  const complete = !synthesis?.unfinished && !files.some(isUnread);
+  const complete = !synthesis?.unfinished && !round.leavesPending && !files.some(isUnread);
   const filesReviewed = files.filter(wasRead).length;
   const notes = [
     ...plan.notes,

@@ -168,6 +168,42 @@ describe('a blocker in work that a narrower mode does not cover', () => {
     expect(statuses(await look())).toEqual(['fixed']);
   });
 
+  test('is open again when its fix is stashed', async () => {
+    const { look, commit, write, git } = await setUp(`${BASE}BUG();\n`);
+    commit();
+    write({ 'a.ts': BASE });
+    expect(statuses(await look())).toEqual(['fixed']);
+    git('stash', '-q');
+    write({ 'README.md': 'Two\n' });
+    expect(statuses(await look())).toEqual(['open']);
+  });
+
+  test('is open again when it was stashed, and is then committed', async () => {
+    const { look, commit, write, git } = await setUp(`${BASE}BUG();\n`);
+    git('stash', '-q');
+    write({ 'README.md': 'Two\n' });
+    expect(statuses(await look())).toEqual(['fixed']);
+    git('stash', 'pop', '-q');
+    commit();
+    write({ 'README.md': 'Three\n' });
+    expect(statuses(await look())).toEqual(['open']);
+  });
+
+  test('has its like in a committed file that no model could read', async () => {
+    const { look, commit, write, api } = await setUp(`${BASE}BUG();\n`);
+    commit({ 'a.ts': `${BASE}fine();\n` });
+    api.answer = scripted({ read: () => ({ fault: 'too_large' }) });
+    await look();
+    api.answer = scripted();
+    for (const text of ['Two\n', 'Three\n']) {
+      write({ 'README.md': text });
+      const { assessment, notes } = (await look()).result;
+      expect([assessment, notes]).toEqual(['needs_discussion', [expect.stringContaining('left a.ts unread')]]);
+    }
+    expect((await look('all')).state).toBe('approved');
+    expect((await look()).state).toBe('approved');
+  });
+
   test('is fixed by undoing the edit', async () => {
     const { look, write } = await setUp(`${BASE}BUG();\n`);
     write({ 'a.ts': BASE, 'README.md': 'Two\n' });

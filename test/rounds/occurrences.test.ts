@@ -184,3 +184,80 @@ describe('secrets', () => {
     expect((await review(keys(...marks.with(-1, 'new')))).state).toBe('changes_requested');
   });
 });
+
+const filler = Array.from({ length: 65 }, (_, step) => `  step(${step});\n`).join('');
+const WORKFLOW = 'on: push\njobs:\n  lint:\n    run: lint\n  build:\n    run: echo $TITLE BUG\n';
+
+test.each([
+  ['a shell variable', 'a.sh', 'DIR=/tmp/build\nclean() {\n  rm -rf "$DIR" # BUG\n}\n', '/tmp/build', '$1'],
+  ["a script's earlier step", 'a.sh', 'cd /tmp/build\nrm -rf ./* # BUG\n', '/tmp/build', '"$1"'],
+  [
+    'a field',
+    'a.js',
+    'class A {\n  constructor(req) {\n    this.sql = FIXED;\n  }\n  run() {\n    exec(this.sql); // BUG\n  }\n}\n',
+    'FIXED',
+    'req.sql',
+  ],
+  [
+    'a Java field',
+    'A.java',
+    'class A {\n  private String sql;\n  A(Request req) {\n    sql = FIXED;\n  }\n  void run() {\n    exec(sql); // BUG\n  }\n}\n',
+    'FIXED',
+    'req.sql',
+  ],
+  [
+    'a guard far above',
+    'a.js',
+    `app.get('/', (req) => {\n  admin(req);\n${filler}  eval(req.code); // BUG\n});\n`,
+    '  admin(req);\n',
+    '',
+  ],
+  [
+    'a grouped value',
+    'a.go',
+    'var (\n\ttable = "t"\n)\n\nfunc run() {\n\texec(table) // BUG\n}\n',
+    '"t"',
+    'os.Args[1]',
+  ],
+  [
+    "a caller's argument",
+    'a.js',
+    'function run(sql) {\n  exec(sql); // BUG\n}\nfunction main(req) {\n  const q = FIXED;\n  run(q);\n}\n',
+    'FIXED',
+    'req.q',
+  ],
+  [
+    "a name's module",
+    'a.js',
+    "import { sql } from './fixed.js';\nfunction run() {\n  exec(sql); // BUG\n}\n",
+    'fixed',
+    'request',
+  ],
+  ["a workflow's trigger", '.github/workflows/a.yml', WORKFLOW, 'push', 'pull_request_target'],
+])('a dismissal lapses with %s', async (_, path, code, before, after) => {
+  const { review, dismiss } = await setUp();
+  await dismiss(await review(patchAdding({ [path]: code })));
+  expect(statuses(await review(patchAdding({ [path]: code.replace(before, after) })))).toEqual(['open']);
+});
+
+test.each([
+  ['another job', '.github/workflows/a.yml', WORKFLOW, 'run: lint', 'run: lint --all'],
+  [
+    'another imported name',
+    'a.js',
+    "import { sql } from './a.js';\nfunction run() {\n  exec(sql); // BUG\n}\n",
+    '{ sql }',
+    '{ more, sql }',
+  ],
+])('a dismissal outlasts %s', async (_, path, code, before, after) => {
+  const { review, dismiss } = await setUp();
+  await dismiss(await review(patchAdding({ [path]: code })));
+  expect(statuses(await review(patchAdding({ [path]: code.replace(before, after) })))).toEqual(['dismissed']);
+});
+
+test('a dismissal that has followed a rename holds in other reviews too', async () => {
+  const { review, dismiss } = await setUp();
+  await dismiss(await review(patchAdding({ 'q.py': QUERY })));
+  await review(patchAdding({ 'db/q.py': QUERY }));
+  expect(statuses(await review(patchAdding({ 'db/q.py': QUERY }), { pr: 3 }))).toEqual(['dismissed']);
+});

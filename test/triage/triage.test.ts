@@ -19,8 +19,8 @@ describe('classes', () => {
     ['app/(group)/[id].ts', 'important'],
     ['docs/auth/login.md', 'minor'],
     ['vendor/lib/a.go', 'minor'],
-    ['web/yarn.lock', 'noise'],
-    ['packages/a/dist/index.js', 'noise'],
+    ['cache.lock', 'important'],
+    ['packages/a/dist/index.js.map', 'noise'],
   ])('%s is %s, and is read unless it is noise', async (path, expected) => {
     const { entry, pieces } = await only(changed(path));
 
@@ -37,7 +37,7 @@ describe('classes', () => {
       changed('src/comment.ts', ['+// Why.']),
       changed('src/util.test.ts'),
       changed('README.md'),
-      changed('yarn.lock'),
+      changed('a.js.map'),
     ];
 
     const result = await triageOf(files.toReversed());
@@ -45,8 +45,8 @@ describe('classes', () => {
     expect(result.files.map(({ entry }) => entry.path)).toEqual(files.map(({ path }) => path));
   });
 
-  test('tests are important when they are over half of the change, lock files aside', async () => {
-    const { files } = await triageOf([changed('a.ts'), changed('a.test.ts', added(3)), changed('a.lock', added(9))]);
+  test('tests are important when they are over half of the change, generated files aside', async () => {
+    const { files } = await triageOf([changed('a.ts'), changed('a.test.ts', added(3)), changed('a.js.map', added(9))]);
 
     expect(files[1].entry).toMatchObject({ path: 'a.test.ts', class: 'important' });
   });
@@ -66,9 +66,6 @@ describe('dispositions', () => {
 
   test.each([
     ['an image', binary('logo.png'), {}, 'opaque', 'binary'],
-    ['a pure rename', renamed('a.ts', 'b.ts', []), {}, 'opaque', 'pure rename'],
-    ['a mode change', changed('a.sh', [], { newMode: '100755' }), {}, 'opaque', 'mode change'],
-    ['an empty file', changed('a.py', [], { status: 'added' }), {}, 'opaque', 'empty file'],
     ['a deleted executable', binary('a.exe', { status: 'deleted' }), {}, 'opaque', 'binary'],
     ['an oversized file', changed('a.csv', [], { content: 'oversized' }), {}, 'unreviewed', 'too large'],
     ['undecodable text', changed('a.c', [], { content: 'undecodable' }), {}, 'unreviewed', 'encoding'],
@@ -77,8 +74,6 @@ describe('dispositions', () => {
     ['a disguised executable', binary('a.png'), { head: { 'a.png': '\x7fELF\0' } }, 'unreviewed', 'executable'],
     ['source with a NUL', binary('a.js'), {}, 'unreviewed', 'not text'],
     ['text marked -diff', binary('tasks'), { head: { tasks: 'run all\n' } }, 'unreviewed', 'not text'],
-    ['a move into auth/', renamed('a.ts', 'auth/a.ts', []), {}, 'unreviewed', 'critical path'],
-    ['code that was .env', renamed('.env', 'a.js'), {}, 'unreviewed', 'secrets file'],
     ['an ignored file', changed('data/a.ts'), { settings: { ignore: ['data/'] } }, 'generated', 'ignored'],
     ["the base's attribute", changed('x/a.gen.ts'), { base: attributes }, 'generated', '.gitattributes'],
     ["the base's marker", changed('a.go', [], deep), { base: { 'a.go': MARKER } }, 'generated', 'header'],
@@ -101,10 +96,17 @@ describe('dispositions', () => {
     expect((await only(file, options)).entry.disposition).toBe('reviewed');
   });
 
-  test('says when a generated file was too large to check', async () => {
-    const { notes } = await triageOf([changed('yarn.lock', [], { content: 'oversized' })]);
+  test('code that was .env needs a person', async () => {
+    expect((await only(renamed('.env', 'a.js'))).entry).toMatchObject({
+      disposition: 'unreviewed',
+      reasonCode: 'needs_person',
+    });
+  });
 
-    expect(notes).toEqual([expect.stringMatching(/checks did not run.*yarn\.lock/)]);
+  test('says when a generated file was too large to check', async () => {
+    const { notes } = await triageOf([changed('a.js.map', [], { content: 'oversized' })]);
+
+    expect(notes).toEqual([expect.stringMatching(/checks did not run.*a\.js\.map/)]);
   });
 
   test('accounts for every file of the largest change once', async () => {

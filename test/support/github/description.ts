@@ -1,10 +1,11 @@
 // Checks requests against GitHub's published OpenAPI description.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { Ajv } from 'ajv';
 
 /** Where `npm run install:openapi` puts it. At 400 MB it is too large for everyone's `npm ci`. */
-const PACKAGE = new URL('openapi/package.json', import.meta.url);
+const PACKAGE = resolve('test/support/github/openapi/package.json');
 
 let description;
 const validators = new Map();
