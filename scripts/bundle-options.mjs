@@ -14,6 +14,8 @@ export const bundleOptions = {
   platform: 'node',
   format: 'esm',
   target: 'node20',
+  // Its `main` is a UMD file, whose calls of require() esbuild cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   loader: { '.md': 'text' },
   plugins: [englishOnly],
   logLevel: 'warning',

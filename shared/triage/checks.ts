@@ -3,7 +3,6 @@ import { clip } from '../report/wording.ts';
 import { bySeverity, type Finding, isBlocking } from '../review/issue.ts';
 import type { AddedSecret } from '../secrets/mask-hunks.ts';
 import { type CompiledRule, checkOfRule } from '../settings/watch-rules.ts';
-import type { NewHost } from './lock-hosts.ts';
 import { isDocumentation, isExample, isTest } from './paths.ts';
 import { editsOf } from './syntax/edits.ts';
 import type { Answers } from './syntax/examine-file.ts';
@@ -36,13 +35,8 @@ export function linesOfHit({ startLine, endLine }: Hit): number[] {
   return Array.from({ length: endLine - startLine + 1 }, (_, index) => startLine + index);
 }
 
-/** The findings that need no model. None quotes more of the file than a host's name, so none can hold a secret. */
-export function checkFile(
-  file: FileDiff,
-  scanned: Hit[][],
-  syntax: Answers,
-  newHosts: NewHost[],
-): { findings: Finding[]; doubts: Doubt[] } {
+/** The findings that need no model. None quotes more of the file than the name of a host or a package, so none can hold a secret. */
+export function checkFile(file: FileDiff, scanned: Hit[][], syntax: Answers): { findings: Finding[]; doubts: Doubt[] } {
   const { path } = file;
   const isNew = (hit: Hit): boolean => linesOfHit(hit).some((line) => !syntax.reformattedLines?.has(line));
   const mayConflict = file.hunks.some(({ lines }) => lines.some((line) => line[1] === '<' || line[1] === '>'));
@@ -50,7 +44,6 @@ export function checkFile(
   const checks = [
     ...scanned.map((hits) => hits.filter(isNew)),
     conflicts.length > 0 || syntax.errorLine === undefined ? conflicts : [describeSyntaxError(file, syntax.errorLine)],
-    newHosts.map((host) => describeNewHost(path, host)),
   ];
   const listed = (areDoubtful: boolean): Finding[] =>
     checks
@@ -166,20 +159,5 @@ function describeSyntaxError(file: FileDiff, errorLine: number): Hit {
     endLine: line,
     title: 'This file no longer parses',
     body: `It parsed before this change, and now the parser stops at line ${errorLine}. Look at or above that line for a missing or extra bracket, quote or separator.${isDoubtful ? ' It may also be syntax that is newer than the parser.' : ''}`,
-  };
-}
-
-function describeNewHost(path: string, { host, line, isCertain }: NewHost): Hit {
-  const before = isCertain
-    ? 'This lock file downloaded nothing from it before'
-    : 'No earlier line in the diff names it';
-  return {
-    check: 'lock_host',
-    severity: isCertain && !isTest(path) ? 'high' : 'medium',
-    category: 'security',
-    startLine: line,
-    endLine: line,
-    title: `Lock file downloads from a new host: ${host}`,
-    body: `${before}, and what it serves will be installed. Check that the host is meant, or make the lock file again with your usual registry.`,
   };
 }

@@ -12,7 +12,6 @@ import { checkFile, type Doubt, linesOfHit } from './checks.ts';
 import { chunkHunks, countChanged } from './chunk.ts';
 import { classify, criticalPaths, isMostlyTests, riskiestFirst } from './classify.ts';
 import { findGenerated } from './generated.ts';
-import { findNewHosts } from './lock-hosts.ts';
 import { asAdded, needsWholeCheck, needsWholeReading } from './new-place.ts';
 import { hiddenFromModels } from './paths.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
@@ -51,7 +50,7 @@ const LARGE_PIECE_CHARS = MAX_UNIT_CHARS / 2;
 
 /** Tier 1: decides what becomes of each file, runs the checks, and cuts what a model is to read into pieces. */
 export async function triage(input: Input): Promise<Triage> {
-  const { files, snapshot, settings } = input;
+  const { snapshot, settings } = input;
   const isCritical = criticalPaths(matchGlobs(settings.critical));
   const scans = await scanAll(input);
   const mostlyTests = isMostlyTests(
@@ -65,7 +64,6 @@ export async function triage(input: Input): Promise<Triage> {
     })),
     snapshot,
   );
-  const newHosts = await findNewHosts(files, snapshot);
 
   const triaged = scans.map((scanned) => {
     const { file, hunks, hits } = scanned;
@@ -76,7 +74,7 @@ export async function triage(input: Input): Promise<Triage> {
     const { path, oldPath, additions, deletions } = file;
     const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
     const pieces = cutPieces(scanned, shown, fileClass, syntax);
-    return { file, entry, hunks, pieces, ...checkFile(file, hits, syntax, newHosts.get(file) ?? []) };
+    return { file, entry, hunks, pieces, ...checkFile(file, hits, syntax) };
   });
   const toldWith = await addMoves(triaged, input);
   const ordered = riskiestFirst(triaged);

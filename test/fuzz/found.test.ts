@@ -9,7 +9,7 @@ import { parseAnswer, ReadAnswer } from '../../shared/reviewer/answers.ts';
 import { governingPaths } from '../../shared/settings/base-files.ts';
 import { matchGlobs } from '../../shared/settings/globs.ts';
 import { loadGeneratedAttribute } from '../../shared/triage/attributes.ts';
-import { findNewHosts } from '../../shared/triage/lock-hosts.ts';
+import { checkHostsByLine } from '../../shared/triage/views/lock/hosts.ts';
 import { patchReplacing } from './targets/content.ts';
 import { snapshotOf } from './targets/settings.ts';
 
@@ -72,7 +72,7 @@ test.each([
 ])('a lock file that downloads from %s has a new host', async (address) => {
   const [before, after] = ['https://known.example', address].map((url) => `"resolved": "${url}/a.tgz"`);
   const files = await parse(patchReplacing('package-lock.json', before, after));
-  expect((await findNewHosts(files, undefined)).get(files[0])).toMatchObject([{ host: 'other.example' }]);
+  expect(checkHostsByLine(files[0], undefined)).toMatchObject([{ title: expect.stringMatching(/: other\.example$/) }]);
 });
 
 test.each(['/winnow approve-later maybe', '/winnow approve2 x', '/winnow cancel_all'])('%s is no command', (body) => {

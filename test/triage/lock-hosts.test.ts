@@ -1,4 +1,4 @@
-import { triageEdit } from './changes.ts';
+import { diffOf, triageEdit, triageOf } from './changes.ts';
 
 const GAP = '\n'.repeat(9);
 const npm = (url) => `      "resolved": "${url}",\n`;
@@ -15,7 +15,9 @@ const FORMATS = [
   ['composer.lock', (url) => `  "type": "zip",\n  "url": "${url.replaceAll('/', '\\/')}",\n`],
 ];
 const adding = async (path, base, line, options) =>
-  (await triageEdit(path, base + GAP, base + GAP + line, options)).findings;
+  (await triageEdit(path, base + GAP, base + GAP + line, options)).findings.filter(
+    ({ check }) => check === 'lock_host',
+  );
 
 describe('the check for a new download host', () => {
   test.each(FORMATS)('reports it once in %s, and not a host from elsewhere in the base', async (path, entry) => {
@@ -47,9 +49,10 @@ describe('the check for a new download host', () => {
     expect(await adding('pnpm-lock.yaml', 'packages:\n', `  resolution: {tarball: ${OTHER}}\n`)).toHaveLength(1);
   });
 
-  test('only warns when it has just the hunks to compare with', async () => {
-    const { findings } = await triageEdit('package-lock.json', npm(KNOWN), npm(OTHER), { base: {} });
+  test('is in doubt when it has just the hunks to compare with', async () => {
+    const { findings, doubts } = await triageOf([diffOf('package-lock.json', npm(KNOWN), npm(OTHER))]);
 
-    expect(findings).toMatchObject([{ severity: 'medium' }]);
+    expect(findings).toEqual([]);
+    expect(doubts).toMatchObject([{ check: 'lock_host' }]);
   });
 });

@@ -2,11 +2,12 @@ import { decodeText } from '../../diff/decode.ts';
 import type { FileDiff, Hunk } from '../../diff/file-diff.ts';
 import type { Snapshot, SnapshotSide } from '../../snapshot/snapshot.ts';
 import { dataView } from './data.ts';
+import { lockView } from './lock/lock.ts';
 import { notebookView } from './notebook.ts';
 import type { Shown, Subject, View } from './view.ts';
 
 /** The first that covers a path is used. */
-const VIEWS: View[] = [notebookView, dataView];
+const VIEWS: View[] = [lockView, notebookView, dataView];
 
 export type Viewed = Shown & { name: string };
 

@@ -11,8 +11,8 @@ import { openArchiveSnapshot } from '../../../shared/snapshot/archive.ts';
 import { buildArchive } from '../../../shared/snapshot/archive-builder.ts';
 import { languageFor } from '../../../shared/syntax/languages.ts';
 import { lexC } from '../../../shared/syntax/tree-sitter/c-lexer.ts';
-import { findNewHosts } from '../../../shared/triage/lock-hosts.ts';
 import { triage } from '../../../shared/triage/triage.ts';
+import { checkHostsByLine } from '../../../shared/triage/views/lock/hosts.ts';
 import { patchAdding } from '../../support/patches.ts';
 import { AWKWARD, mutated, oneOf, phrase } from '../mutate.ts';
 import { SOURCE_WORDS, SOURCES } from '../samples.ts';
@@ -143,7 +143,7 @@ export const contentTargets: Target[] = [
       // A name with punctuation in it resolves nowhere.
       if (!/^[\w.]+$/.test(new URL(`${address}/`).hostname)) return false;
       const files = await parsePatch(Buffer.from(patchReplacing(path, before, after)));
-      assert.ok((await findNewHosts(files, undefined)).get(files[0])?.length > 0, `${address} went unnoticed`);
+      assert.ok(checkHostsByLine(files[0], undefined).length > 0, `${address} went unnoticed`);
     },
   },
   {
