@@ -83,7 +83,7 @@ export function audit(entry: Case, files, calls): { faults: string[]; linesSeen:
   return { faults, linesSeen };
 }
 
-/** A secret is sent masked, and text that is not UTF-8 is sent decoded. */
+/** A secret is sent masked, and the old line of a conversion to UTF-8 with its bytes spelled out. */
 function isSameLine(original: string, sent: string | undefined): boolean {
   if (sent === undefined) return false;
   if (sent === original) return true;

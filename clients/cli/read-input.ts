@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { decodeText } from '../../shared/diff/decode.ts';
+import { decodeText, REPLACEMENT } from '../../shared/diff/decode.ts';
 import { parsePatch } from '../../shared/diff/parse-patch.ts';
 import { messageOf, WinnowError } from '../../shared/errors.ts';
 import { MAX_PATCH_BYTES, MAX_SETTINGS_BYTES } from '../../shared/limits.ts';
@@ -33,9 +34,12 @@ export async function readConfig(file: string): Promise<string> {
   if (!bytes) {
     throw new WinnowError('too_large', `${file} is over the limit of ${MAX_SETTINGS_BYTES / 1024} KB for settings.`);
   }
-  const text = await decodeText(bytes);
+  const text = decodeText(bytes);
   if (text === undefined) throw new WinnowError('invalid_settings', `${file} is not text. Save it as YAML in UTF-8.`);
-  parseSettings(text, file);
+  // A stray byte does no harm in a comment, but a glob or a pattern with one would never match.
+  if (JSON.stringify(parseSettings(text, file)).includes(REPLACEMENT) && !isUtf8(bytes)) {
+    throw new WinnowError('invalid_settings', `${file} has a value that is not UTF-8. Save it as UTF-8.`);
+  }
   return text;
 }
 
@@ -55,10 +59,11 @@ export async function readExport(file: string): Promise<unknown> {
       `${name} is over the limit of ${MAX_EXPORT_BYTES / 2 ** 20} MB. Import it in parts.`,
     );
   }
-  const text = await decodeText(bytes);
+  const text = decodeText(bytes);
   const refusal = (fault: string): WinnowError =>
     new WinnowError('invalid_request', `${name} is ${fault}. Import the JSON that winnow memory export prints.`);
   if (text === undefined) throw refusal('not text');
+  if (text.includes(REPLACEMENT) && !isUtf8(bytes)) throw refusal('not UTF-8');
   if (text.trim() === '') throw refusal('empty');
   try {
     return JSON.parse(text);

@@ -1,6 +1,7 @@
 import { MAX_FILE_DIFF_BYTES, MAX_FILES } from '../limits.ts';
 import { composeHunks } from './compose-hunks.ts';
 import { countLines, type Section } from './section.ts';
+import { addProperties } from './svn.ts';
 import { tooManyDiffs, tooManyFiles } from './too-large.ts';
 
 /** Over all commits of a series. */
@@ -13,8 +14,13 @@ export function combineSections(sections: Iterable<Section>): Section[] {
   for (const section of sections) {
     if (++count > MAX_SECTIONS) throw tooManyDiffs(MAX_SECTIONS);
     const history = histories.get(section.path) ?? takeRenamedHistory(histories, section) ?? [];
+    const last = history.at(-1);
+    if (section.isProperties && last && !last.isProperties) {
+      addProperties(last, section);
+      continue;
+    }
     // A bare "Binary files differ" changes nothing when it is applied, so it cannot take the place of earlier lines.
-    if (section.content === 'binary' && section.newBlob === null && history.at(-1)?.bytes) continue;
+    if (section.content === 'binary' && section.newBlob === null && last?.bytes) continue;
     history.push(section);
     histories.set(section.path, history);
     if (histories.size > MAX_FILES) throw tooManyFiles();
@@ -73,6 +79,7 @@ function combine(first: Section, second: Section): Section {
     deletions: first.deletions + second.deletions,
     hunks: [],
     largeHunks: undefined,
+    unshown: [first.unshown, second.unshown].find((kind) => kind && kind !== 'properties') ?? second.unshown,
   };
   if (second.content === 'binary' || (first.content === 'binary' && second.bytes === 0)) {
     return { ...section, content: 'binary', additions: 0, deletions: 0, bytes: 0 };
@@ -93,7 +100,7 @@ function combineNames(first: Section, second: Section): Pick<Section, 'status' |
 
 /** Whether later commits took back all that earlier ones did. */
 function isUndone(section: Section, history: Section[]): boolean {
-  if (section.hunks.length > 0 || section.content === 'oversized') return false;
+  if (section.hunks.length > 0 || section.unshown || section.content === 'oversized') return false;
   if (section.status === 'deleted') return history[0]?.status === 'added';
   const sameContent = section.content === 'text' || sameBlob(section.oldBlob, section.newBlob);
   return section.status === 'modified' && section.oldMode === section.newMode && sameContent;

@@ -1,9 +1,6 @@
-import { structuredPatch } from 'diff';
 import type { Hunk } from './file-diff.ts';
 import { NO_NEWLINE } from './section.ts';
-
-/** Past this many edits a shortest diff takes too long to find, and the longer one is just as true. */
-const MAX_EDITS = 1000;
+import { hunksBetween } from './text-hunks.ts';
 
 /** What two successive diffs say about one line of the version between them, and about the gap above it. */
 interface Slot {
@@ -82,15 +79,12 @@ function shorten(hunk: Hunk): Hunk[] {
       .filter((line) => line[0] !== sign)
       .map((line) => (line.endsWith(NO_NEWLINE) ? line.slice(1, -1) : `${line.slice(1)}\n`))
       .join('');
-  const options = { context: 3, maxEditLength: MAX_EDITS };
-  const patch = structuredPatch('', '', sideWithout('+'), sideWithout('-'), undefined, undefined, options);
-  if (!patch) return [hunk];
-  return patch.hunks.map(({ oldStart, newStart, lines }, index) => ({
+  const shorter = hunksBetween(sideWithout('+'), sideWithout('-'));
+  if (!shorter) return [hunk];
+  return shorter.map(({ oldStart, newStart, lines }, index) => ({
     oldStart: hunk.oldStart + oldStart - 1,
     newStart: hunk.newStart + newStart - 1,
     heading: index === 0 ? hunk.heading : '',
-    lines: lines.flatMap((line, at) =>
-      line[0] === '\\' ? [] : line + (lines[at + 1]?.[0] === '\\' ? NO_NEWLINE : ''),
-    ),
+    lines,
   }));
 }

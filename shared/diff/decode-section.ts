@@ -1,16 +1,19 @@
 import { isUtf8 } from 'node:buffer';
-import { type Decoder, decodePath, decodeUtf8, isAscii, legacyDecoderFor } from './decode.ts';
+import { decodePath, isAscii } from './decode.ts';
 import type { FileDiff, Hunk } from './file-diff.ts';
+import { pointerIn } from './lfs.ts';
 import { NO_NEWLINE, type Section } from './section.ts';
 
-export async function decodeSection(section: Section): Promise<FileDiff> {
-  const { path, oldPath, status, oldMode, newMode, content, additions, deletions } = section;
-  const hunks = await decodeHunks(section.hunks);
-  const largeHunks = section.largeHunks && (await decodeHunks(section.largeHunks));
+export function decodeSection(section: Section): FileDiff {
+  const { path, oldPath, status, oldMode, newMode, content, additions, deletions, unshown } = section;
+  const hunks = decodeHunks(section.hunks);
+  const largeHunks = section.largeHunks && decodeHunks(section.largeHunks);
   const blob = status === 'deleted' ? section.oldBlob : section.newBlob;
+  const lfs = pointerIn(section);
   return {
     ...(blob && { blob }),
     ...(largeHunks && { largeHunks }),
+    ...(unshown && { unshown }),
     path: decodePath(path),
     oldPath: oldPath === null ? null : decodePath(oldPath),
     status,
@@ -20,41 +23,47 @@ export async function decodeSection(section: Section): Promise<FileDiff> {
     additions,
     deletions,
     hunks: hunks ?? [],
+    ...(lfs && { lfs, content: 'binary', hunks: [] }),
   };
 }
 
-async function decodeHunks(hunks: Hunk[]): Promise<Hunk[] | undefined> {
+/** Undefined if a changed line does not decode. An unchanged one only gives context, so its stray bytes do no harm. */
+function decodeHunks(hunks: Hunk[]): Hunk[] | undefined {
   if (hunks.every(isPlain)) return hunks;
-  const foreign = hunks.flatMap(({ lines }) => lines.filter((line) => !isAscii(line)));
-  // The sides are judged apart, because a change may convert the file to another encoding.
-  const oldIsUtf8 = isUtf8(textOf(foreign.filter((line) => line[0] !== '+')));
-  const newIsUtf8 = isUtf8(textOf(foreign.filter((line) => line[0] !== '-')));
-  const inUtf8 = (line: string): boolean => (line[0] !== '+' && oldIsUtf8) || (line[0] !== '-' && newIsUtf8);
-  const legacyLines = foreign.filter((line) => !inUtf8(line));
-  const legacy = legacyLines.length > 0 ? await legacyDecoderFor(textOf(legacyLines)) : undefined;
-
-  const decoded: Hunk[] = [];
-  for (const hunk of hunks) {
-    const lines: string[] = [];
-    for (const raw of hunk.lines) {
-      const line = decode(raw.endsWith(NO_NEWLINE) ? raw.slice(0, -1) : raw, inUtf8(raw) ? decodeUtf8 : legacy);
-      if (line === undefined) return undefined;
-      lines.push(line);
-    }
-    decoded.push({ ...hunk, heading: decode(hunk.heading, legacy ?? decodeUtf8) ?? '', lines });
-  }
-  return decoded;
+  const changed = hunks.flatMap(({ lines }) => lines.filter((line) => line[0] !== ' '));
+  const faulty = new Set(changed.filter((line) => !decodes(line)));
+  if (faulty.size > 0 && !isConversion(faulty, changed)) return undefined;
+  const decodeLine = (line: string): string => (faulty.has(line) ? spelledOut(line) : decode(line));
+  return hunks.map((hunk) => ({
+    ...hunk,
+    heading: decode(hunk.heading),
+    lines: hunk.lines.map(decodeLine).map((line) => (line.endsWith(NO_NEWLINE) ? line.slice(0, -1) : line)),
+  }));
 }
 
 function isPlain({ heading, lines }: Hunk): boolean {
   const text = heading + lines.join('');
-  return isAscii(text) && !text.includes(NO_NEWLINE);
+  return isAscii(text) && !text.includes(NO_NEWLINE) && !text.includes('\0');
 }
 
-function textOf(lines: string[]): Buffer {
-  return Buffer.from(lines.map((line) => line.slice(1)).join('\n'), 'latin1');
+/** UTF-16 that a tool was forced to diff is valid UTF-8, but with a NUL after each letter no mask or check would match. */
+function decodes(raw: string): boolean {
+  return !/(?:[^\0]\0){4}/.test(raw) && (isAscii(raw) || isUtf8(Buffer.from(raw, 'latin1')));
 }
 
-function decode(raw: string, decoder: Decoder | undefined): string | undefined {
-  return isAscii(raw) ? raw : decoder?.(Buffer.from(raw, 'latin1'));
+function decode(raw: string): string {
+  return isAscii(raw) ? raw : Buffer.from(raw, 'latin1').toString('utf8');
+}
+
+/** Whether each faulty line is removed and comes back as UTF-8, changed only in its words that are not ASCII. */
+function isConversion(faulty: Set<string>, changed: string[]): boolean {
+  const outline = (line: string): string =>
+    line.replace(/^.(?:\xef\xbb\xbf)?|\r?\n?$/g, '').replace(/[\x80-\xff][@-~\x80-\xff]*/g, '\x80');
+  const added = new Set(changed.filter((line) => line[0] === '+').map(outline));
+  return [...faulty].every((line) => line[0] === '-' && added.has(outline(line)));
+}
+
+/** Shows the old bytes as they are, with no guess at the letters they stood for. */
+function spelledOut(raw: string): string {
+  return raw.replace(/[\x80-\xff]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }

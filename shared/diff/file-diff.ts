@@ -28,6 +28,10 @@ export interface FileDiff {
   hunks: Hunk[];
   /** The hunks of an `oversized` file, if `parsePatch` was asked to keep them. */
   largeHunks?: Hunk[];
+  /** Set for a Git LFS pointer, whose `content` is then `binary`. The size is 0 where the diff does not show it. */
+  lfs?: { oid: string; size: number };
+  /** What another tool's patch names and does not show: a file's content, or Subversion's copies and properties. */
+  unshown?: 'content' | 'copy' | 'externals' | 'properties';
 }
 
 export interface DiffLine {

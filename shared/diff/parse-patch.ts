@@ -20,18 +20,16 @@ export async function parsePatch(bytes: Uint8Array, keepsLarge?: (path: string) 
   if (bytes.byteLength > MAX_PATCH_BYTES) throw patchTooLarge();
   const lines = new PatchLines(bytes, (path) => (keepsLarge?.(path) ? MAX_VIEWED_DIFF_BYTES : MAX_FILE_DIFF_BYTES));
   if (lines.isBlank) return [];
-  const files: FileDiff[] = [];
-  for (const section of combineSections(atLeastOne(readSections(lines)))) files.push(await decodeSection(section));
-  return files;
+  return combineSections(atLeastOne(readSections(lines), bytes)).map(decodeSection);
 }
 
-function* atLeastOne(sections: Generator<Section>): Generator<Section> {
+function* atLeastOne(sections: Generator<Section>, bytes: Uint8Array): Generator<Section> {
   const first = sections.next();
   if (first.done) {
-    throw new WinnowError(
-      'invalid_patch',
-      `This is not a patch: no line begins with "diff --git" or "--- ". ${REMAKE}`,
-    );
+    const cause = bytes.includes(0)
+      ? 'it is binary, or UTF-16 without a byte order mark'
+      : 'no line begins with "diff --git" or "--- "';
+    throw new WinnowError('invalid_patch', `This is not a patch: ${cause}. ${REMAKE}`);
   }
   yield first.value;
   yield* sections;

@@ -1,4 +1,5 @@
-import { asBuffer, decodeUtf16, utf16ByteOrder, withoutUtf8Bom } from './decode.ts';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { asBuffer, encodingOf } from './decode.ts';
 
 const COLOUR = '\x1b\\[[0-9;]*m';
 const COLOURED_HEADER = new RegExp(`(?:^|\\n)${COLOUR}(?:diff |--- |@@ )`);
@@ -7,7 +8,7 @@ const MAX_HEADER_CHARS = 40_000;
 
 /**
  * A cursor over a patch, with what a shell or an editor did to it undone. Each character of a line stands for one
- * byte, since the files of one patch may each have their own encoding.
+ * byte, since one file that does not decode must not spoil the others.
  */
 export class PatchLines {
   /** The number of the current line, from 1. */
@@ -23,7 +24,9 @@ export class PatchLines {
     bytes: Uint8Array,
     readonly roomFor: (path: string) => number,
   ) {
-    const saved = toAsciiCompatible(asBuffer(bytes)).toString('latin1');
+    const saved = asUtf8(bytes)
+      .toString('latin1')
+      .replace(/^\xef\xbb\xbf/, '');
     const text = saved.includes('\n') ? saved : saved.replaceAll('\r', '\n');
     this.text = COLOURED_HEADER.test(text) ? text.replace(new RegExp(COLOUR, 'g'), '') : text;
     this.end = this.endOfLine(0);
@@ -80,11 +83,7 @@ export class PatchLines {
   }
 }
 
-function toAsciiCompatible(bytes: Buffer): Buffer {
-  const marked = utf16ByteOrder(bytes);
-  if (marked) return Buffer.from(decodeUtf16(bytes.subarray(2), marked));
-  // A patch begins in ASCII, so UTF-16 without a BOM shows in its first two characters.
-  if (bytes[0] && bytes[1] === 0 && bytes[2] && bytes[3] === 0) return Buffer.from(decodeUtf16(bytes, 'le'));
-  if (bytes[0] === 0 && bytes[1] && bytes[2] === 0 && bytes[3]) return Buffer.from(decodeUtf16(bytes, 'be'));
-  return withoutUtf8Bom(bytes);
+/** UTF-8 is left as bytes, because decoding would hide which of them are faulty. */
+function asUtf8(bytes: Uint8Array): Buffer {
+  return encodingOf(bytes) === 'utf-8' ? asBuffer(bytes) : Buffer.from(legacyHookDecode(bytes));
 }

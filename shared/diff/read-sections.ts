@@ -8,9 +8,11 @@ import {
   unquote,
   withoutPadding,
 } from './header-paths.ts';
+import { bazaarHeader, binaryPath, oneLineChange, perforceHeader } from './one-line-changes.ts';
 import type { PatchLines } from './patch-lines.ts';
 import { isFragment, readHunks, removePadding } from './read-hunks.ts';
 import { emptySection, invalidPatch, type Section } from './section.ts';
+import { atProperties, atSvnEntry, readProperties, readSvnEntry, skipNamesOfProperties } from './svn.ts';
 
 const GIT_LINE = 'diff --git ';
 const COMMIT_LINE = /^(?:From|commit) [0-9a-f]{7,64}(?: |$)/;
@@ -26,33 +28,72 @@ export function* readSections(lines: PatchLines): Generator<Section> {
   let commit = 0;
   // Git applies a whole hunk even in a commit message, so only scraps of one are passed over there.
   let inMessage = false;
+  let isFromGit = true;
   while (!lines.done) {
     const line = lines.header;
+    const start = lines.number;
+    let section: Section | undefined;
     if (line.startsWith(GIT_LINE)) {
       inMessage = false;
-      yield readGitSection(lines, emptySection(commit));
-      continue;
-    }
-    if (line.startsWith('--- ') && lines.nextStartsWith('+++ ') && !(inMessage && quotesFragment(lines))) {
+      section = readGitSection(lines, emptySection(commit), isFromGit);
+    } else if (atNames(lines) && !(inMessage && quotesFragment(lines))) {
       inMessage = false;
-      const section = emptySection(commit);
+      if (skipNamesOfProperties(lines)) continue;
+      section = emptySection(commit);
       readNamesAndHunks(lines, section);
-      yield section;
-      continue;
-    }
-    if (COMMIT_LINE.test(line)) {
+    } else if (COMMIT_LINE.test(line)) {
       commit++;
       inMessage = line.startsWith('From');
     } else if (line === '---') {
       inMessage = false;
     } else if (!inMessage || line.startsWith('diff --')) {
       refuseUnreadable(line, lines);
-      const section = oneLineSection(line);
-      if (section) refuseLongPaths(lines, section.path);
-      if (section) yield { ...emptySection(commit), ...section };
+      if (atSvnEntry(lines) || line === '# HG changeset patch') isFromGit = false;
+      section = readOtherSection(lines, commit);
+      refuseLongPaths(lines, section?.path, section?.oldPath);
     }
-    lines.advance();
+    if (section) yield section;
+    if (lines.number === start) lines.advance();
   }
+}
+
+function atNames(lines: PatchLines): boolean {
+  return lines.header.startsWith('--- ') && lines.nextStartsWith('+++ ');
+}
+
+/** A change that begins with neither "diff --git" nor "---". */
+function readOtherSection(lines: PatchLines, commit: number): Section | undefined {
+  const filled = (fields: Partial<Section> | undefined): Section | undefined =>
+    fields && { ...emptySection(commit), ...fields };
+  if (atSvnEntry(lines)) return filled(readSvnEntry(lines));
+  if (atProperties(lines)) return filled(readProperties(lines));
+  const bazaar = filled(bazaarHeader(lines.header));
+  if (bazaar) return readBazaarSection(lines, bazaar);
+  const perforce = filled(perforceHeader(lines.header));
+  return perforce ? readPerforceSection(lines, perforce) : filled(oneLineChange(lines.header));
+}
+
+function readBazaarSection(lines: PatchLines, section: Section): Section {
+  lines.advance();
+  if (atNames(lines)) {
+    readNamesAndHunks(lines, section, '');
+  } else if (binaryPath(lines.header)) {
+    section.content = 'binary';
+    lines.advance();
+  } else if (section.status === 'modified' && section.newMode === null) {
+    section.unshown = 'content';
+  }
+  return section;
+}
+
+function readPerforceSection(lines: PatchLines, section: Section): Section | undefined {
+  lines.savedWithCrlf = lines.endsWithCr;
+  do lines.advance();
+  while (!lines.done && lines.header === '');
+  if (atNames(lines)) return undefined;
+  if (lines.header.startsWith('@@')) readHunks(lines, section);
+  else if (section.content === 'text') section.unshown = 'content';
+  return section;
 }
 
 function quotesFragment(lines: PatchLines): boolean {
@@ -63,7 +104,8 @@ function quotesFragment(lines: PatchLines): boolean {
   });
 }
 
-function readGitSection(lines: PatchLines, section: Section): Section {
+/** @param isFromGit False where Subversion or Mercurial wrote git's format, in which they give no `index` line. */
+function readGitSection(lines: PatchLines, section: Section, isFromGit: boolean): Section | undefined {
   const names = lines.header.slice(GIT_LINE.length);
   section.path = pathOfGitLine(names) ?? pathOfGitLine(withoutPadding(names)) ?? '';
   let edited = false;
@@ -77,13 +119,18 @@ function readGitSection(lines: PatchLines, section: Section): Section {
     if (name === 'similarity index' && !value.startsWith('100%')) edited = true;
   }
   const line = lines.header;
-  if (line.startsWith('--- ') && lines.nextStartsWith('+++ ')) {
+  if (!isFromGit && section.status === 'copied') section.oldPath &&= section.oldPath.replace(/@\d+$/, '');
+  const isEmptyFile =
+    section.status === 'added' && section.newBlob === null && (!isFromGit || line.startsWith(GIT_LINE));
+  if (atNames(lines) && skipNamesOfProperties(lines)) {
+    if (section.status === 'modified' && section.oldMode === section.newMode) return undefined;
+  } else if (atNames(lines)) {
     readNamesAndHunks(lines, section, names);
   } else if (line.startsWith('GIT binary patch') || line.startsWith('Binary files ')) {
     section.content = 'binary';
     section.path ||= binaryPath(line) ?? '';
     lines.advance();
-  } else if (edited || !isWholeWithoutHunks(section)) {
+  } else if (edited || !(isEmptyFile || isWholeWithoutHunks(section))) {
     throw invalidPatch(lines.number, section.path, "a file's header has no changes after it, so it was cut short");
   }
   if (!section.path) throw invalidPatch(lines.number, '', 'a "diff --git" line does not name a file');
@@ -144,21 +191,6 @@ function readNamesAndHunks(lines: PatchLines, section: Section, gitNames?: strin
 function refuseLongPaths(lines: PatchLines, ...paths: Array<string | null | undefined>): void {
   if (paths.every((path) => !path || path.length <= MAX_PATH_BYTES)) return;
   throw invalidPatch(lines.number, '', `a path is over the limit of ${MAX_PATH_BYTES} bytes`, 'Shorten it.');
-}
-
-/** Changes that `diff -r` and `git diff --submodule` report in one line. */
-function oneLineSection(line: string): Partial<Section> | undefined {
-  const binary = binaryPath(line);
-  if (binary) return { path: binary, content: 'binary' };
-  const submodule = /^Submodule (.+) [0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64}[: ]/.exec(line)?.[1];
-  return submodule ? { path: submodule, oldMode: '160000', newMode: '160000' } : undefined;
-}
-
-function binaryPath(line: string): string | undefined {
-  if (!line.startsWith('Binary files ') || !line.endsWith(' differ')) return undefined;
-  const names = line.slice('Binary files '.length, -' differ'.length).split(' and ');
-  const half = Math.floor(names.length / 2);
-  return pathOfPair(unquote(names.slice(0, half).join(' and ')), unquote(names.slice(half).join(' and ')));
 }
 
 /** Lines that stand for a change which cannot be read. Passing over them would drop that change in silence. */

@@ -11,6 +11,8 @@ export interface Section extends FileDiff {
   newBlob: string | null;
   /** The size of its hunks. */
   bytes: number;
+  /** Whether it holds only the file's Subversion properties. */
+  isProperties?: boolean;
 }
 
 /** Ends a section's line that has no final newline, so that it differs from the same text with one. */

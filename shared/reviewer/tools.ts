@@ -13,6 +13,7 @@ import { hiddenFromModels } from '../triage/paths.ts';
 import { jsonSchemaOf } from './answers.ts';
 import { quoted, renderHunks } from './render.ts';
 import { filesHolding, maskedLines, showLine, type Tree } from './tree.ts';
+import { Unsearched } from './unsearched.ts';
 
 export interface ToolSources {
   snapshot(): Promise<Snapshot | undefined>;
@@ -107,7 +108,7 @@ async function readLines(tree: Tree, path: string, side: SnapshotSide, start: nu
   const lines = await maskedLines(tree, path, (await tree.snapshot.read(side, [path])).get(path));
   if (!lines)
     throw new ToolError(
-      "There is no text file at that path, or the project's settings withhold it. Use glob to find it.",
+      "There is no text file at that path, or it is too large, or the project's settings withhold it. Use glob to find it.",
     );
   if (start > lines.length) throw new ToolError(`The file has ${lines.length} lines.`);
   const ending = end < lines.length ? '[the file continues]' : '[end of file]';
@@ -119,7 +120,8 @@ async function grep(tree: Tree, text: string, glob: string | undefined, context 
   if (paths.length === 0) throw new ToolError('No file matches that glob.');
   const matches: string[] = [];
   const holders: string[] = [];
-  for await (const { path, lines } of filesHolding(tree, paths, [text])) {
+  const unsearched = new Unsearched(text);
+  for await (const { path, lines } of filesHolding(tree, paths, [text], (...file) => unsearched.check(...file))) {
     holders.push(path);
     for (const [index, line] of lines.entries()) {
       if (!line.includes(text)) continue;
@@ -128,7 +130,9 @@ async function grep(tree: Tree, text: string, glob: string | undefined, context 
       matches.push(`${quoted(path)}:${context > 0 ? '\n' : ''}${around.join('\n')}`);
     }
   }
-  return { text: matches.join('\n') || 'No matches.', paths: holders };
+  const note = unsearched.note(paths.length);
+  // The note comes first, where a long answer's cut cannot take it.
+  return { text: [...(note ? [note] : []), ...matches].join('\n') || 'No matches.', paths: holders };
 }
 
 const Path = z.string().min(1).describe('From the root of the repository');

@@ -33,7 +33,10 @@ export function withSignOffs(
   });
 }
 
-function contentOf({ oldPath, status, newMode, content, blob, hunks }: FileDiff, second: boolean): string | null {
+function contentOf(file: FileDiff, second: boolean): string | null {
+  const { oldPath, status, newMode, content, blob, hunks, lfs, unshown } = file;
+  if (lfs) return digest([second, oldPath, status === 'deleted', newMode, lfs.oid]);
+  if (unshown) return null;
   if (content !== 'text' && (blob?.length ?? 0) < WHOLE_BLOB_ID) return null;
   return digest([second, oldPath, status, newMode, blob, hunks.map(({ heading, lines }) => [heading, lines])]);
 }

@@ -84,7 +84,7 @@ describe('a patch from git', () => {
     ['saved with CRLF', () => clean.replaceAll('\n', '\r\n')],
     ['saved with a BOM', () => `\ufeff${clean}`],
     ['saved as UTF-16', () => Buffer.from(`\ufeff${clean.replaceAll('\n', '\r\n')}`, 'utf16le')],
-    ['saved as big-endian UTF-16 without a BOM', () => Buffer.from(clean, 'utf16le').swap16()],
+    ['saved as big-endian UTF-16', () => Buffer.from(`\ufeff${clean}`, 'utf16le').swap16()],
     ['with padded headers', () => clean.replace(/^(diff|index|rename|similarity|old|new|Binary) .*/gm, '$&  ')],
     ['in colour', () => diff('--color=always')],
     ['without prefixes', () => diff('--no-prefix')],

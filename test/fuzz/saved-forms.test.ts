@@ -24,7 +24,6 @@ const ANY_TEXT = {
   'with CR': (text) => text.replaceAll('\n', '\r'),
   'with a BOM': (text) => `\ufeff${text}`,
   'by PowerShell': powerShell,
-  'in Windows-1252': (text) => Buffer.from(text, 'latin1'),
   'without its last newline': (text) => text.slice(0, -1),
   'between blank lines': (text) => `\n${text}\n  \n`,
 };
@@ -68,6 +67,12 @@ describe('settings', () => {
     expect(await load({ snapshot: snapshotOf({ '.winnow.yml': save(SETTINGS) }) })).toEqual(clean);
   });
 
+  test('saved in Windows-1252 are refused as --config, unless only a comment is affected', async () => {
+    await expect(readConfig(saved(Buffer.from(SETTINGS, 'latin1')))).rejects.toThrow('not UTF-8');
+    const override = await readConfig(saved(Buffer.from('# José\nmaxCost: 2\n', 'latin1')));
+    expect(await load({ override })).toMatchObject({ maxCost: 2 });
+  });
+
   test('committed from PowerShell rule the review', async () => {
     const { dir, write } = createRepository({ '.winnow.yml': powerShell(SETTINGS), 'src/a.ts': 'a();\n' });
     write({ 'src/a.ts': 'console.log(1);\n' });
@@ -89,6 +94,10 @@ describe('a memory export', () => {
     }),
   )('saved %s', async (_, save) => {
     expect(await read(save(clean))).toMatchObject({ entries: [{ text: 'No café', createdAt }] });
+  });
+
+  test('is refused in Windows-1252', async () => {
+    await expect(read(Buffer.from(clean, 'latin1'))).rejects.toThrow('not UTF-8');
   });
 
   test.each(['2024-05-01T10:00:00', '01/05/2024', 'soon'])('is refused with the unclear time %s', async (time) => {

@@ -95,7 +95,7 @@ export const patchTargets: Target[] = [
     },
   },
   {
-    name: 'a guessed encoding keeps every line',
+    name: 'bytes that do not decode keep every line',
     runs: 500,
     inputs: mutated(
       ['caf\xe9 na\xefve\nx = 1\n', '\x82\xb1\x82\xf1\x82\xc9\x82\xbf\x82\xcd\nx\n'],
