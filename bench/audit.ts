@@ -67,7 +67,10 @@ export function audit(entry: Case, files, calls): { faults: string[]; linesSeen:
   const sent = new Map(shown.map(({ path, sign, line, text }) => [`${path}\0${sign}${line}`, text]));
   const changed = linesByGit(entry);
   let linesSeen = 0;
-  const read = files.filter(({ disposition }) => disposition === 'reviewed' || disposition === 'folded');
+  // A view stands in for its file's lines, so only the file list above accounts for those, and for `data`.
+  const read = files.filter(
+    ({ disposition, view }) => !view && (disposition === 'reviewed' || disposition === 'folded'),
+  );
   for (const { path, additions, deletions, foldedLines = 0, formattingLines = 0 } of read) {
     const lines = changed.get(path) ?? [];
     if (lines.length !== additions + deletions) faults.push(`${path}: git shows ${lines.length} changed lines`);

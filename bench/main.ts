@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startMessagesApi } from '../test/support/messages-api/server.ts';
-import { findsNothing } from '../test/support/scripted-model.ts';
+import { refutesEverything } from '../test/support/scripted-model.ts';
 import { audit } from './audit.ts';
 import { type Case, loadCases } from './cases.ts';
 import { countingRoundTrips, summarise, type Timing } from './comparison.ts';
@@ -24,7 +24,7 @@ const { values, positionals } = parseArgs({
 const latencyMs = Number(values.latency);
 
 async function runWinnow(entry: Case) {
-  const { answer, roundTrips } = countingRoundTrips(findsNothing, latencyMs);
+  const { answer, roundTrips } = countingRoundTrips(refutesEverything, latencyMs);
   const api = await startMessagesApi({ answer, latencyMs });
   const change = ['--repo', entry.dir, '--base', entry.base, '--commit', entry.head];
   const flags = ['--max-cost', values['max-cost'], '--format', 'json', ...(values['dry-run'] ? ['--dry-run'] : [])];

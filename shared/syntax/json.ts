@@ -8,7 +8,9 @@ const TOKEN =
 const ALLOWS_COMMENTS =
   /\.(?:jsonc|code-workspace)$|rc(?:\.json)?$|(?:^|\/)(?:[tj]sconfig[^/]*|\.?devcontainer|deno|turbo|appsettings[^/]*)\.json$|(?:^|\/)\.(?:vscode|zed)\//;
 const FORBIDS_COMMENTS = /(?:^|\/)(?:package|composer)\.json$/;
-const TEMPLATE_TAG = /\{\{|\{%|<%|\$\{/;
+const TEMPLATE_TAG = /\{\{|\{%|<%|[#$]\{|\$[(A-Za-z_]|@[\w.]+@|%\w+%|\b__[A-Z]\w*__/;
+/** As in `"{{ env "HOME" }}"`, where the tag's own quotes seem to end the string. */
+const TAG_WITH_QUOTES = /\{\{[^{}"]*"[^{}]*\}\}|<%[^%"]*"[^%]*%>|\$\{[^{}"]*"[^{}]*\}/;
 
 type Expected = 'value' | 'key' | 'colon' | 'separator' | 'end';
 
@@ -22,7 +24,8 @@ function parseJson(text: string, path: string): Syntax | { errorLine: number } |
   let hasTrailingComma = false;
   let expected: Expected | undefined = 'value';
   let start = 0;
-  for (TOKEN.lastIndex = 0; expected; ) {
+  const byteOrderMark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  for (TOKEN.lastIndex = byteOrderMark.length; expected; ) {
     const [, token, comment] = TOKEN.exec(text) ?? [];
     const end = TOKEN.lastIndex;
     start = end - (token ?? comment ?? '').length;
@@ -47,7 +50,7 @@ function parseJson(text: string, path: string): Syntax | { errorLine: number } |
   const { obeyed, prose } = describeComments(text, comments, { leaves: starts, starts, ends: [] });
   // Where the name does not say what reads the file, a first comment or trailing comma may break that reader.
   const extensions = allowsComments ? '' : `${comments.length > 0} ${hasTrailingComma}`;
-  return { code: `${extensions}\n${tokens.join('\n')}${obeyed}`, comments: prose, boundaries: [] };
+  return { code: `${byteOrderMark}${extensions}\n${tokens.join('\n')}${obeyed}`, comments: prose, boundaries: [] };
 }
 
 /** What may follow the token, or undefined if it may not stand here. */
@@ -73,8 +76,19 @@ function isString(token: string): boolean {
 
 function failAt(text: string, offset: number): { errorLine: number } | 'gave up' {
   const errorLine = text.slice(0, Math.min(offset, text.trimEnd().length)).split('\n').length;
-  const outsideStrings = (text.split('\n', errorLine).at(-1) ?? '').replace(/"[^"]*"/g, '');
-  return TEMPLATE_TAG.test(outsideStrings) ? 'gave up' : { errorLine };
+  const line = text.split('\n', errorLine).at(-1) ?? '';
+  const isTemplate = TEMPLATE_TAG.test(line.replace(/"[^"]*"/g, '')) || TAG_WITH_QUOTES.test(line);
+  return isTemplate || isJsonLines(text) ? 'gave up' : { errorLine };
+}
+
+/** One record on each line. Such files are often named .json. */
+function isJsonLines(text: string): boolean {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  try {
+    return lines.length > 1 && lines.every((line) => typeof JSON.parse(line) === 'object');
+  } catch {
+    return false;
+  }
 }
 
 export const json: Language = {

@@ -1,12 +1,29 @@
-import { Composer, isAlias, isMap, isScalar, isSeq, type ParsedNode, Parser, type Scalar } from 'yaml';
+import { Composer, isAlias, isMap, isScalar, isSeq, type ParsedNode, Parser, type Scalar, type YAMLError } from 'yaml';
 import { bounded } from './bounded.ts';
 import { type Comment, describeComments } from './comments.ts';
 import type { Language, Syntax } from './language.ts';
 
 /** A template is not YAML until it is filled in, even if it parses. `${{ }}` is filled in after parsing. */
 const TEMPLATE_TAG = /(?<!\$)\{\{|\{%|<%/;
+/** What a build or a deployment fills in, such as Maven's `@project.version@`. Most of these parse as they are. */
+const PLACEHOLDER = /@[\w.-]+@|%[\w.]+%|[$%#]\{(?!\{)/;
 /** Text that every version of YAML reads as a string, so that its quotes mean nothing. */
 const ALWAYS_A_STRING = /^(?!(?:y|n|yes|no|on|off|true|false|null|e[+-]?\d+)$)(?:[a-z/*@]|\.\.?\/)[^$]*$/i;
+
+function failAt(text: string, error: YAMLError): { errorLine: number } | 'gave up' {
+  const errorLine = text.trimEnd().slice(0, error.pos[0]).split('\n').length;
+  const line = text.split('\n', errorLine).at(-1) ?? '';
+  return PLACEHOLDER.test(line) || isWidelyAccepted(text, error) ? 'gave up' : { errorLine };
+}
+
+/** libyaml and its ports let brackets and quotes continue at any indentation, and a comment touch a quote. */
+function isWidelyAccepted(text: string, { message }: YAMLError): boolean {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  if (/^Flow .* sufficiently indented/.test(message)) return count(/[[{]/g) === count(/[\]}]/g);
+  if (message.startsWith('Missing closing "')) return count(/(?<!\\)"/g) % 2 === 0;
+  if (message.startsWith("Missing closing '")) return count(/\B'|'\B/g) % 2 === 0;
+  return message.startsWith('Comments must be separated');
+}
 
 function parseYaml(text: string): Syntax | { errorLine: number } | 'gave up' {
   if (TEMPLATE_TAG.test(text)) return 'gave up';
@@ -15,7 +32,7 @@ function parseYaml(text: string): Syntax | { errorLine: number } | 'gave up' {
   const documents = [...new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens, true, text.length)];
   const errors = documents.flatMap((document) => document.errors);
   if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) return 'gave up';
-  if (errors[0]) return { errorLine: text.trimEnd().slice(0, errors[0].pos[0]).split('\n').length };
+  if (errors[0]) return failAt(text, errors[0]);
 
   const starts: number[] = [];
   const describe = (node: ParsedNode | null): unknown => {

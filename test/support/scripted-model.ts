@@ -90,4 +90,21 @@ export function scripted(overrides: Partial<Record<Pass, (call: Call) => unknown
   return async (call) => (await overrides[passOf(call)]?.(call)) ?? ANSWERS[passOf(call)](call);
 }
 
-export const findsNothing: Script = scripted({ read: () => ({ json: { candidates: [], summaries: [] } }) });
+const suspectsNothing = () => ({ json: { candidates: [], summaries: [] } });
+
+/** It suspects nothing itself, but confirms a candidate that a check hands over. */
+export const findsNothing: Script = scripted({ read: suspectsNothing });
+
+export const refutes = (call: Call) => ({
+  json: {
+    verdicts: listed('candidates', call.prompt).map(({ candidate }) => ({
+      candidate,
+      basis: 'The code is sound.',
+      verdict: 'refuted',
+      finding: null,
+    })),
+  },
+});
+
+/** For benchmarks: it also rules out the candidates that checks hand over. */
+export const refutesEverything: Script = scripted({ read: suspectsNothing, confirm: refutes });

@@ -7,7 +7,7 @@ import { mayBeInvalidOnPurpose } from '../paths.ts';
 import { Allowance } from './allowance.ts';
 import { editsOf } from './edits.ts';
 import { type Allowances, type Answers, examineFile, needsProver, type Questions } from './examine-file.ts';
-import { mayBeComments, mayBeFormatting, mayBreakSyntax, unbalancesBrackets } from './guesses.ts';
+import { mayBeComments, mayBeFormatting, mayBreakSyntax, mayUnbalanceBrackets } from './guesses.ts';
 import { readSides } from './sides.ts';
 
 export interface Subject {
@@ -92,7 +92,7 @@ function isComparable({ path, oldPath, oldMode, newMode, hunks }: FileDiff): boo
 }
 
 function likeliestBrokenFirst(asked: Questions[]): Questions[] {
-  const likely = new Set(asked.filter(({ errors, edits }) => errors && unbalancesBrackets(edits.flat())));
+  const likely = new Set(asked.filter(({ errors, edits }) => errors && mayUnbalanceBrackets(edits.flat())));
   return [...likely, ...asked.filter((questions) => !likely.has(questions))];
 }
 

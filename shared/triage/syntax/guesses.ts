@@ -67,11 +67,39 @@ function shapeOf(lines: string[]): string {
   });
 }
 
+function depthOf(lines: string[]): number {
+  const text = lines.join('');
+  return text.replace(/[^([{]+/g, '').length - text.replace(/[^)\]}]+/g, '').length;
+}
+
 /** The likeliest way to break a parse. */
-export function unbalancesBrackets(edits: Edit[]): boolean {
-  const depthOf = (lines: string[]): number => {
-    const text = lines.join('');
-    return text.replace(/[^([{]+/g, '').length - text.replace(/[^)\]}]+/g, '').length;
-  };
+export function mayUnbalanceBrackets(edits: Edit[]): boolean {
   return edits.reduce((sum, { added, removed }) => sum + depthOf(added) - depthOf(removed), 0) !== 0;
+}
+
+const ONE_LINE_STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
+/** What opens or closes a string or comment that may span lines. */
+const LONG_DELIMITER = /`|"""|'''|\/\*|\*\/|\$\{|\\\r?$/;
+/** What may begin a comment, a regular expression, an unclosed string or the text of a JSX element. */
+const MAY_LEAVE_CODE = /[/#"']|(?<![\s=-])>/;
+
+/**
+ * Given that the edits broke a parse, whether a bracket is surely to blame. Unlike the guesses, it errs only towards no.
+ * A run of lines may lie inside a long string or comment, where brackets mean nothing. But the run that broke the parse
+ * does not, so it is enough that every run which could have done so tips the brackets the same way.
+ */
+export function unbalancesBrackets(edits: Edit[]): boolean {
+  const tilts = edits.filter((edit) => mayBreakSyntax([edit])).map(tiltOf);
+  return tilts.length > 0 && (tilts.every((tilt) => tilt > 0) || tilts.every((tilt) => tilt < 0));
+}
+
+/** How many more brackets a run leaves open than it did, or 0 if its lines alone do not tell. */
+function tiltOf({ added, removed }: Edit): number {
+  const codeOf = (line: string): string => line.replace(ONE_LINE_STRING, '');
+  const isUnclear = (line: string): boolean => {
+    const code = codeOf(line);
+    const leaves = code.search(MAY_LEAVE_CODE);
+    return LONG_DELIMITER.test(line) || (leaves >= 0 && /[()[\]{}]/.test(code.slice(leaves)));
+  };
+  return [...added, ...removed].some(isUnclear) ? 0 : depthOf(added.map(codeOf)) - depthOf(removed.map(codeOf));
 }
