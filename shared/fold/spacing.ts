@@ -1,5 +1,7 @@
-// Where spacing may be ignored: in a free-form language, outside strings that span lines.
+// Where spacing may be ignored: in a free-form language, outside strings that span lines and comments whose layout
+// carries meaning.
 import type { Hunk } from '../diff/file-diff.ts';
+import { findLaidOut } from '../syntax/comment-layout.ts';
 
 const FREE_FORM = /\.(?:[cm]?[jt]s|go|java|kts?|rs|cs|c|cc|cpp|cxx|h|hpp|json)$/;
 const MAX_SCANNED_CHARS = 1_000_000;
@@ -60,22 +62,33 @@ function lexerFor(path: string): RegExp {
   return /\.[cm]?[jt]s$/.test(path) ? SCRIPT : C_FAMILY;
 }
 
-function quotedLines(text: string, lexer: RegExp, lastAsked: number): Set<number> {
-  const quoted = new Set<number>();
+/** Gives the line of each offset. They must be asked for in order. */
+function lineCounter(text: string): (offset: number) => number {
   let [line, lineEnd] = [1, text.indexOf('\n')];
-  const lineAt = (offset: number): number => {
+  return (offset) => {
     for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
     return line;
   };
+}
+
+function quotedLines(text: string, lexer: RegExp, lastAsked: number): Set<number> {
+  const quoted = new Set<number>();
+  const comments: Array<{ start: number; end: number }> = [];
+  const lineAt = lineCounter(text);
   let outerStart: number | undefined;
   for (const { 0: match, index } of text.matchAll(lexer)) {
     if (outerStart === undefined && lineAt(index) > lastAsked) break;
+    if (/^\/[/*]/.test(match)) comments.push({ start: index, end: index + match.length });
     const isTemplate = match[0] === '`';
     if (match[0] === '/' || !(isTemplate || match.includes('\n'))) continue;
     const [first, last] = [outerStart ?? lineAt(index), lineAt(index + match.length)];
     for (let inside = first; first < last && inside <= last; inside++) quoted.add(inside);
     // A template that seems to end inside `${` has met a nested one.
     if (isTemplate) outerStart = match.lastIndexOf('${') > match.lastIndexOf('}') ? last : undefined;
+  }
+  const commentLineAt = lineCounter(text);
+  for (const { start, end } of findLaidOut(text, comments)) {
+    for (let line = commentLineAt(start), last = commentLineAt(end); line <= last; line++) quoted.add(line);
   }
   return quoted;
 }

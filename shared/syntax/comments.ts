@@ -1,3 +1,5 @@
+import { describeLayout } from './comment-layout.ts';
+
 export interface Comment {
   start: number;
   end: number;
@@ -39,7 +41,7 @@ export function isObeyed(comment: Comment): boolean {
   return linesOf(comment).some((line) => OBEYED.test(line));
 }
 
-/** @returns `obeyed`, which belongs with the code, and `prose`, which is the same however the comments are wrapped. */
+/** @returns `obeyed`, which belongs with the code, and `prose`, which is the same however sentences are wrapped. */
 export function describeComments(
   source: string,
   comments: Comment[],
@@ -65,7 +67,9 @@ export function describeComments(
   }
   return {
     obeyed: obeyed.length > 0 ? JSON.stringify(obeyed) : '',
-    prose: prose.map(({ place, marker, words }) => `${place}${marker} ${words.join(' ')}\n`).join(''),
+    prose:
+      prose.map(({ place, marker, words }) => `${place}${marker} ${words.join(' ')}\n`).join('') +
+      describeLayout(source, comments),
   };
 }
 

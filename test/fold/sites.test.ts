@@ -37,6 +37,7 @@ test.each([
   ['a space in a regular expression', 'a.ts', '-old(/a, b/);\n+renamed(/a,b/);'],
   ['a space in a long template', 'a.ts', '-old(a, b)\n+renamed(a,b)', 'const text = `\n\n'],
   ['a space in a nested template', 'a.ts', '-old(a, b)\n+renamed(a,b)\n `)}`;', 'const text = `$\u007bf(`\n'],
+  ['YAML in a comment', 'a.ts', '- *   old: 1\n+ * renamed: 1\n  */', '/**\n * @openapi\n * a:\n'],
   ['a space between signs', 'a.c', '-old(a - -b);\n+renamed(a--b);'],
   ['a break after return', 'a.js', '-return old(x);\n+return\n+  renamed(x);'],
   ['a line joined to a comment', 'a.ts', '-old(); // a,\n-b();\n+renamed(); // a, b();'],

@@ -26,9 +26,18 @@ describe('a file that is only reformatted', () => {
   });
 
   test.each([
-    ['a rename', 'b.ts', { status: 'renamed', oldPath: 'a.ts' }, 'opaque'],
-    ['a mode change', 'a.ts', { newMode: '100755' }, 'opaque'],
-    ['a rename into a critical path', 'auth/a.ts', { status: 'renamed', oldPath: 'a.ts' }, 'unreviewed'],
+    ['a rename', 'b.ts', { status: 'renamed', oldPath: 'a.ts' }, 'moved from a.ts'],
+    ['a mode change', 'a.ts', { newMode: '100755' }, 'mode changes from 100644 to 100755'],
+    ['a rename into a critical path', 'auth/a.ts', { status: 'renamed', oldPath: 'a.ts' }, 'moved from a.ts'],
+  ])('tells the model of %s, and not of its lines', async (_, path, fields, told) => {
+    const { entry, pieces } = await triageEdit(path, BASE, HEAD, { fields });
+
+    expect(entry).toMatchObject({ disposition: 'reviewed', view: 'move' });
+    expect(JSON.stringify(pieces)).toContain(told);
+    expect(JSON.stringify(pieces)).not.toContain('call(');
+  });
+
+  test.each([
     ['a rename to another dialect', 'a.ts', { status: 'renamed', oldPath: 'a.js' }, 'reviewed'],
     ['a change into a symlink', 'a.ts', { newMode: '120000' }, 'reviewed'],
   ])('does not hide %s', async (_, path, fields, disposition) => {
@@ -40,6 +49,12 @@ describe('a file that is only reformatted', () => {
     ['shell quotes', 'a.sh', 'echo "$a"\n', "echo '$a'\n"],
     ['shell indentation', 'a.sh', 'a\n', '  a\n'],
     ['a YAML dedent', 'a.yml', 'a:\n  b: 1\n  c: 2\n', 'a:\n  b: 1\nc: 2\n'],
+    [
+      'a dedent in an @openapi comment',
+      'a.js',
+      '/**\n * @openapi\n * a:\n *   b: 1\n */\n',
+      '/**\n * @openapi\n * a:\n * b: 1\n */\n',
+    ],
     ['joined operators', 'a.js', 'x = a - -b\n', 'x = a--b\n'],
     ['a CR after a shebang', 'a.js', '#!/bin/node\na()\n', '#!/bin/node\r\na()\r\n'],
     ['a byte order mark', 'a.json', '{}\n', '\uFEFF{}\n'],

@@ -1,3 +1,4 @@
+import { describeLayout } from '../comment-layout.ts';
 import type { Syntax } from '../language.ts';
 import { directivesOf, proseOf } from './comments.ts';
 import type { Grammar } from './grammar.ts';
@@ -35,5 +36,6 @@ export function formOf(
   ];
   const obeyed = new Set(directives.map(({ comment }) => comment));
   const prose = tree.comments.filter((comment) => !obeyed.has(comment));
-  return { code: printed + JSON.stringify(meaningful), comments: proseOf(prose, grammar, placeOf) };
+  const comments = proseOf(prose, grammar, placeOf) + describeLayout(tree.source, tree.comments);
+  return { code: printed + JSON.stringify(meaningful), comments };
 }
