@@ -31,7 +31,7 @@ export interface Census {
   sites: Map<string, Site[]>;
   /** Edits that are repeated, whatever their neighbours. Commonest first. */
   changes: Group[];
-  /** Edits that are repeated between the same kinds of token. Only these fold. Commonest first. */
+  /** Edits that are repeated between the same kinds of token and for the same owner. Only these fold. Commonest first. */
   patterns: Group[];
   /** The sites that hold nothing but instances of patterns, with those patterns. */
   routine: Map<Site, Group[]>;
@@ -80,7 +80,7 @@ export async function takeCensus(
     .flatMap((change) =>
       groupBy(
         change.instances.filter((instance) => !suspect.has(instance)),
-        ({ setting }) => setting,
+        ({ setting, owner = '' }) => `${setting}\0${owner}`,
       ),
     )
     .filter(isRepeated)

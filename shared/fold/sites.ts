@@ -2,6 +2,7 @@ import type { Hunk } from '../diff/file-diff.ts';
 import { MASK } from '../secrets/secret.ts';
 import { pairImports, splitImports } from './imports.ts';
 import type { Differ } from './known-edits.ts';
+import { ownerOf } from './owners.ts';
 import type { Looseness } from './spacing.ts';
 import { type Edit, editsBetween, isTractable, tokenlessEdit } from './token-edits.ts';
 import type { Row } from './tokens.ts';
@@ -27,6 +28,8 @@ interface Draft {
   removed: Row[];
   added: Row[];
   line: number;
+  /** The lines of the base in the block's hunk, and how many of them come before the block. */
+  base: { lines: string[]; before: number };
   isLoose: boolean;
   site: Site;
 }
@@ -35,6 +38,9 @@ interface Statement {
   rows: Row[];
   draft: Draft;
 }
+
+/** How far above an edit its owner is sought. */
+const LINES_IN_SIGHT = 30;
 
 export const linesOf = ({ blocks }: Site): number => blocks.reduce((sum, { from, to }) => sum + to - from, 0);
 
@@ -85,16 +91,23 @@ function bracketsOpened({ edits }: Site): number {
 }
 
 /** @returns The number of edits that it adds to the site. */
-function compare(removed: Row[], added: Row[], { site, isLoose, line }: Draft, differ: Differ): number | undefined {
+function compare(removed: Row[], added: Row[], draft: Draft, differ: Differ): number | undefined {
+  const { site, isLoose, line } = draft;
   if (removed.length + added.length === 0) return 0;
   const edits = differ(removed, added, isLoose, line);
   // A lone empty line has no token, but where spacing counts it is an edit.
   if (edits?.length === 0 && !isLoose && removed.length !== added.length) {
     edits.push(tokenlessEdit('(an empty line)', added.length > removed.length ? '(added)' : '(removed)', line));
   }
-  if (edits) site.edits.push(...edits);
+  if (edits) site.edits.push(...edits.map((edit) => withOwner(edit, draft)));
   else site.isUnderstood = false;
   return edits?.length;
+}
+
+function withOwner(edit: Edit, { site, block, base }: Draft): Edit {
+  const end = edit.origin ? edit.origin.row.line - block.hunk.oldStart : base.before;
+  const above = (): string[] => base.lines.slice(Math.max(0, end - LINES_IN_SIGHT), end);
+  return { ...edit, owner: ownerOf(site.path, edit, above) };
 }
 
 function join(a: Site, b: Site, draftOf: Map<Block, Draft>): void {
@@ -112,6 +125,7 @@ function join(a: Site, b: Site, draftOf: Map<Block, Draft>): void {
 function draftsOf(path: string, hunk: Hunk, isLoose: Looseness): Draft[] {
   const drafts: Draft[] = [];
   let [oldLine, newLine, above] = [hunk.oldStart, hunk.newStart, ''];
+  const lines = hunk.lines.filter((raw) => raw[0] !== '+').map((raw) => raw.slice(1));
   let open: Draft | undefined;
   for (const [index, raw] of hunk.lines.entries()) {
     const text = raw.slice(1);
@@ -119,7 +133,8 @@ function draftsOf(path: string, hunk: Hunk, isLoose: Looseness): Draft[] {
     else if (!open) {
       const block = { hunk, from: index, to: index };
       const site = { path, blocks: [block], edits: [], isUnderstood: true };
-      open = { block, removed: [], added: [], line: newLine, isLoose: false, site };
+      const base = { lines, before: oldLine - hunk.oldStart };
+      open = { block, removed: [], added: [], line: newLine, base, isLoose: false, site };
       drafts.push(open);
     }
     if (open) open.block.to++;

@@ -9,6 +9,8 @@ export interface Edit {
   change: string;
   /** The kinds of the tokens on either side. */
   setting: string;
+  /** For an edit of a literal or an operator, the names that it belongs to. */
+  owner?: string;
   /** In the head. */
   line: number;
   /** Where `before` stood. Absent for new lines, and for edits that alter no token. */

@@ -49,7 +49,7 @@ const isDirective = ({ text }: Row): boolean => /^\s*#/.test(text);
 /** A comment or a directive would swallow a line that is joined to it, and a keyword would gain an operand. */
 const endsAtBreak = ({ text }: Row): boolean => /\/\/|#|\b(?:return|yield|break|continue)\s*$/.test(text);
 
-function tokenizeRow(row: Row): Token[] {
+export function tokenizeRow(row: Row): Token[] {
   const strings: RegExpExecArray[] = [];
   for (let found = STRING.exec(row.text); found; found = STRING.exec(row.text)) strings.push(found);
   let [column, next] = [0, 0];
