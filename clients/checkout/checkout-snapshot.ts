@@ -1,10 +1,12 @@
 import { asBuffer, decodePath } from '../../shared/diff/decode.ts';
 import { messageOf, WinnowError } from '../../shared/errors.ts';
 import { holdsRules, withRulesOf } from '../../shared/snapshot/base-rules.ts';
+import type { History } from '../../shared/snapshot/history.ts';
 import { type LogEntry, MAX_LOG_ENTRIES, type Snapshot, type SnapshotSide } from '../../shared/snapshot/snapshot.ts';
 import { CheckoutDescriptor, isRegularFile } from './checkout-descriptor.ts';
 import { type GitContext, git, records, tryGit } from './git.ts';
 import { readBlobs } from './read-blobs.ts';
+import { readHistory } from './read-history.ts';
 import { withScratch } from './scratch-repository.ts';
 
 /** A file is a blob of the repository, or is carried by the descriptor. */
@@ -18,7 +20,7 @@ export function openCheckoutSnapshot(descriptor: Uint8Array): Snapshot {
 class CheckoutSnapshot implements Snapshot {
   private readonly context: GitContext;
   private readonly sides: Partial<Record<SnapshotSide, Promise<Files>>> = {};
-  private history: Promise<LogEntry[]> | undefined;
+  private entries: Promise<LogEntry[]> | undefined;
 
   constructor(private readonly descriptor: CheckoutDescriptor) {
     this.context = { cwd: descriptor.gitDir, env: { GIT_DIR: descriptor.gitDir } };
@@ -43,8 +45,13 @@ class CheckoutSnapshot implements Snapshot {
   }
 
   log(): Promise<LogEntry[]> {
-    this.history ??= this.available(this.readLog());
-    return this.history;
+    this.entries ??= this.available(this.readLog());
+    return this.entries;
+  }
+
+  async history(): Promise<History | undefined> {
+    const atHead = new Set([...(await this.files('head')).values()].map(({ id }) => id));
+    return this.available(readHistory(this.context, this.descriptor, atHead));
   }
 
   private files(side: SnapshotSide): Promise<Files> {

@@ -34,9 +34,9 @@ export async function buildArchive(
     return isBinary ? NEED.unchangedBinary : NEED.unchangedText;
   };
 
-  const log = await packLog(snapshot);
-  const members: Candidate[] = [{ ...log, need: NEED.always }];
-  let content = log.size;
+  const logs = [await packLog(snapshot), ...(await packHistory(snapshot))];
+  const members: Candidate[] = logs.map((member) => ({ ...member, need: NEED.always }));
+  let content = logs.reduce((sum, { size }) => sum + size, 0);
   const sides = [
     ['base', [...new Set([...rules, ...changedPaths])]],
     ['head', await snapshot.list()],
@@ -66,6 +66,14 @@ async function packLog(snapshot: Snapshot): Promise<Member> {
   const entries = (await snapshot.log()).slice(0, MAX_LOG_ENTRIES);
   const log = entries.map((entry) => ({ ...entry, subject: entry.subject.slice(0, MAX_SUBJECT_CHARS) }));
   return pack('log', '', Buffer.from(JSON.stringify(log)));
+}
+
+/** They follow the log as members of its kind, which an older reader passes over. */
+async function packHistory(snapshot: Snapshot): Promise<Member[]> {
+  const history = await snapshot.history?.();
+  if (!history) return [];
+  const { series, ...gaps } = history;
+  return [pack('log', 'series', series), pack('log', 'gaps', Buffer.from(JSON.stringify(gaps)))];
 }
 
 /** Empties members until the rest fit. Returns the bytes of content that remain. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { asBuffer } from '../diff/decode.ts';
 import { checkHeader, damaged, decodeMembers, type Member, unpack } from './archive-format.ts';
+import { type History, HistoryGaps } from './history.ts';
 import { type LogEntry, MAX_LOG_ENTRIES, type Snapshot, type SnapshotSide } from './snapshot.ts';
 
 const Log = z.array(z.object({ commit: z.string(), date: z.string(), subject: z.string() })).max(MAX_LOG_ENTRIES);
@@ -38,6 +39,16 @@ class ArchiveSnapshot implements Snapshot {
     if (!member) throw damaged();
     try {
       return Log.parse(JSON.parse(unpack(member).toString()));
+    } catch (cause) {
+      throw damaged(cause);
+    }
+  }
+
+  async history(): Promise<History | undefined> {
+    const [series, gaps] = ['series', 'gaps'].map((name) => this.members('log').get(name));
+    if (!series || !gaps) return undefined;
+    try {
+      return { ...HistoryGaps.parse(JSON.parse(unpack(gaps).toString())), series: unpack(series) };
     } catch (cause) {
       throw damaged(cause);
     }

@@ -1,3 +1,5 @@
+import type { History } from './history.ts';
+
 export type SnapshotSide = 'base' | 'head';
 
 export interface LogEntry {
@@ -19,6 +21,8 @@ export interface Snapshot {
   read(side: SnapshotSide, paths: readonly string[]): Promise<Map<string, Uint8Array>>;
   /** The newest commits up to the head, newest first. */
   log(): Promise<LogEntry[]>;
+  /** For the secrets check alone, never for a model. Undefined where no history is at hand. */
+  history?(): Promise<History | undefined>;
 }
 
 /** Larger files are left out of a snapshot. */

@@ -7,6 +7,7 @@ import { MAX_FILES } from '../../limits.ts';
 import { buildArchive } from '../../snapshot/archive-builder.ts';
 import { Allowance, DEFAULT_LIMITS, type FetchLimits } from './allowance.ts';
 import { fetchCommits } from './fetch-commits.ts';
+import { readFetchedHistory } from './fetched-history.ts';
 import { openFetchedSnapshot } from './fetched-snapshot.ts';
 import { ObjectStore } from './object-store.ts';
 import { detectRenames } from './renames.ts';
@@ -32,7 +33,7 @@ export interface FetchedChange {
  * `remote_not_found`, `remote_unreachable`, `remote_timeout` or `remote_failed`.
  */
 export function fetchChange(source: Source, options: Options): Promise<FetchedChange> {
-  return withCommits(source, options, async (store, { baseTip, baseCommit, headCommit }) => {
+  return withCommits(source, options, async (store, { baseTip, baseCommit, headCommit, own }) => {
     const base = await store.commit(baseCommit);
     const head = await store.commit(headCommit);
     const changes = await detectRenames(store, await compareTrees(store, base.tree, head.tree));
@@ -43,7 +44,8 @@ export function fetchChange(source: Source, options: Options): Promise<FetchedCh
       oldPath: change.before && change.similarity !== undefined ? decodePath(change.before.path) : null,
     }));
     const snapshot = await openFetchedSnapshot(store, { base, head }, await store.commit(baseTip));
-    const archive = await buildArchive(snapshot, changed);
+    const atHead = new Set(changes.flatMap(({ after }) => after?.id ?? []));
+    const archive = await buildArchive({ ...snapshot, history: () => readFetchedHistory(store, own, atHead) }, changed);
     return { patch, archive, baseCommit, headCommit };
   });
 }

@@ -1,22 +1,24 @@
 import { WinnowError } from '../../errors.ts';
+import { MAX_HISTORY_COMMITS } from '../../snapshot/history.ts';
 import { MAX_LOG_ENTRIES } from '../../snapshot/snapshot.ts';
 import { readAdvertisement, resolveRef } from './advertisement.ts';
 import { SEND_IT_INSTEAD } from './allowance.ts';
+import { findOwnCommits } from './fetched-history.ts';
 import { findMergeBase } from './merge-base.ts';
-import type { ObjectStore } from './object-store.ts';
+import type { Commit, ObjectStore } from './object-store.ts';
 import type { Transport } from './transport.ts';
 import { type PackRequest, requestPack, unknownCommit } from './upload-pack.ts';
 
 const FIRST_DEPTH = MAX_LOG_ENTRIES + 2;
 const DEEPENING = 4;
 
-/** Fills the store with the head's recent history, and the trees of the head, the merge base and the base's tip. */
+/** Fills the store with the head's recent history, and the trees of the head, its own commits, the merge base and the base's tip. */
 export async function fetchCommits(
   transport: Transport,
   store: ObjectStore,
   names: { base: string; head: string },
   maxDepth: number,
-): Promise<{ baseTip: string; baseCommit: string; headCommit: string }> {
+): Promise<{ baseTip: string; baseCommit: string; headCommit: string; own: Commit[] | undefined }> {
   const advertisement = await readAdvertisement(transport);
   const wants = [resolveRef(advertisement, names.base), resolveRef(advertisement, names.head)] as const;
   const download = (request: PackRequest): Promise<void> =>
@@ -40,10 +42,12 @@ export async function fetchCommits(
   const headCommit = await commitOf(wants[1]);
 
   let mergeBase = await findMergeBase(store, baseTip, headCommit);
-  while (mergeBase === 'uncertain' && depth < maxDepth) {
+  let own = await findOwnCommits(store, baseTip, headCommit);
+  while ((mergeBase === 'uncertain' || (mergeBase !== 'none' && !own)) && depth < maxDepth) {
     depth = Math.min(depth * DEEPENING, maxDepth);
     await download({ wants, depth, commitsOnly, shallows, haves: [baseTip, headCommit] });
     mergeBase = await findMergeBase(store, baseTip, headCommit);
+    own = await findOwnCommits(store, baseTip, headCommit);
   }
   if (typeof mergeBase === 'string') {
     const problem =
@@ -52,6 +56,7 @@ export async function fetchCommits(
         : `have no certain merge base within ${maxDepth.toLocaleString('en-US')} commits. ${SEND_IT_INSTEAD}`;
     throw new WinnowError('no_merge_base', `${names.base} and ${names.head} ${problem}`);
   }
-  if (commitsOnly) await download({ wants: [...new Set([mergeBase.found, headCommit, baseTip])], depth: 1 });
-  return { baseTip, baseCommit: mergeBase.found, headCommit };
+  const steps = (own ?? []).slice(0, MAX_HISTORY_COMMITS).flatMap(({ id, parent }) => [id, ...parent]);
+  if (commitsOnly) await download({ wants: [mergeBase.found, headCommit, baseTip, ...steps], depth: 1 });
+  return { baseTip, baseCommit: mergeBase.found, headCommit, own };
 }

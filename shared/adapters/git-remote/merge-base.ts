@@ -31,7 +31,7 @@ export async function findMergeBase(store: ObjectStore, base: string, head: stri
 }
 
 /** A commit and its ancestors, up to and with the first ones that were not fetched. */
-async function ancestry(store: ObjectStore, tip: string): Promise<Set<string>> {
+export async function ancestry(store: ObjectStore, tip: string): Promise<Set<string>> {
   const reached = new Set([tip]);
   for (const id of reached) {
     if (store.has(id)) for (const parent of (await store.commit(id)).parent) reached.add(parent);

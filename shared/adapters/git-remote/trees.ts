@@ -39,7 +39,7 @@ export async function* walkTree(store: ObjectStore, id: string, folder = ''): As
 }
 
 /** Reads no subtree that is the same on both sides. */
-export async function compareTrees(store: ObjectStore, before: string, after: string): Promise<Change[]> {
+export async function compareTrees(store: ObjectStore, before: string | undefined, after: string): Promise<Change[]> {
   const changes: Change[] = [];
   const count = { before: 0, after: 0 };
   const compare = async (folder: string, oldId: string | undefined, newId: string | undefined): Promise<void> => {
