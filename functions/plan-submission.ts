@@ -1,6 +1,6 @@
 import { WinnowError } from '../shared/errors.ts';
 import type { PlannedReview } from '../shared/plan/plan.ts';
-import { planReview } from '../shared/plan/plan-review.ts';
+import { type PlanInput, planReview } from '../shared/plan/plan-review.ts';
 import type { ReviewSubject, Submission } from '../shared/review/record.ts';
 import type { Snapshot } from '../shared/snapshot/snapshot.ts';
 import { SOURCE_RETENTION_DAYS, type SourceKeys } from '../shared/store/blob-keys.ts';
@@ -31,6 +31,7 @@ export async function planSubmission(
   { repo, pr, branch, type }: ReviewSubject,
   { description, options, link }: Submission,
   keys: SourceKeys,
+  seal?: PlanInput['seal'],
 ): Promise<PlannedReview> {
   const [patch, snapshot] = await Promise.all([patchOf(services, keys), snapshotOf(services, keys)]);
   const { hasModel, prices, policy, table } = services;
@@ -48,5 +49,6 @@ export async function planSubmission(
     ceiling: policy.ceiling,
     cache,
     memory,
+    seal,
   });
 }

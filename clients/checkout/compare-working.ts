@@ -30,9 +30,11 @@ export async function compareWorking(
 ): Promise<Comparison> {
   const { commit, from = commit } = status;
   const about = { mode, rules: from ?? undefined, label: `${mode} changes`, hint: hintFor(status, mode) };
-  // The index holds no one version of an unmerged path, so the file with its conflict markers stands in.
-  const readsDisk = (path: PathStatus): boolean => path.unmerged || (mode !== 'staged' && path.disk !== 'same');
   const before = ({ head, index, start = head }: PathStatus): Entry | null => (mode === 'unstaged' ? index : start);
+  // Data that git has stopped tracking shows as deleted, whatever is still on disk.
+  const isOnDisk = (path: PathStatus): boolean => path.disk !== 'same' && !(path.isData && before(path));
+  // The index holds no one version of an unmerged path, so the file with its conflict markers stands in.
+  const readsDisk = (path: PathStatus): boolean => path.unmerged || (mode !== 'staged' && isOnDisk(path));
   const changed = status.paths.filter((path) => readsDisk(path) || (mode !== 'unstaged' && isAhead(path)));
   if (changed.length === 0) {
     return {

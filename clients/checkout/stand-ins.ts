@@ -1,5 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { decodePath } from '../../shared/diff/decode.ts';
+import { dataStandIn } from '../../shared/snapshot/untracked-data.ts';
 import { git } from './git.ts';
 import type { Scratch } from './scratch-repository.ts';
 import type { Entry, PathStatus } from './working-status.ts';
@@ -8,7 +10,9 @@ import type { Entry, PathStatus } from './working-status.ts';
 export async function writeStandIns(scratch: Scratch, paths: PathStatus[]): Promise<Map<string, Entry>> {
   if (paths.length === 0) return new Map();
   // Each is unlike the others, or git could pair them as renames.
-  for (const [at, { path }] of paths.entries()) await writeFile(join(scratch.dir, `stand-in-${at}`), `\0${path}`);
+  for (const [at, { path, isData }] of paths.entries()) {
+    await writeFile(join(scratch.dir, `stand-in-${at}`), isData ? dataStandIn(decodePath(path)) : `\0${path}`);
+  }
   const input = paths.map((_, at) => `stand-in-${at}\n`).join('');
   const output = await git(scratch.writer, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input });
   const ids = output.toString().split('\n');

@@ -2,6 +2,7 @@ import { judgeFilteredFiles } from './filtered-files.ts';
 import { type GitContext, git, records } from './git.ts';
 import { withProgramsOff } from './programs.ts';
 import type { Repository } from './repository.ts';
+import { holdsData } from './untracked-data.ts';
 
 export interface Entry {
   mode: string;
@@ -18,6 +19,8 @@ export interface PathStatus {
   start?: Entry | null;
   /** A `withheld` file has changed, but what is on disk is not the kind of thing that a commit would hold. */
   disk: 'same' | 'changed' | 'withheld' | 'gone';
+  /** Set for an untracked file that is withheld because it holds data. */
+  isData?: true;
   /** Null for an untracked path. */
   diskMode: string | null;
   staged: boolean;
@@ -59,7 +62,12 @@ export async function readWorkingStatus(repository: Repository): Promise<Working
   }
   const listed = [...paths.values()];
   const verdicts = await judgeFilteredFiles(repository, context, filters, listed);
-  return { commit, paths: listed.map((status) => ({ ...status, ...verdicts.get(status.path) })), context };
+  const judged: PathStatus[] = [];
+  for (const status of listed) {
+    const isData = status.diskMode === null && (await holdsData(context.cwd, status.path));
+    judged.push({ ...status, ...verdicts.get(status.path), ...(isData && { disk: 'withheld', isData }) });
+  }
+  return { commit, paths: judged, context };
 }
 
 export function isUntracked({ diskMode, staged }: PathStatus): boolean {

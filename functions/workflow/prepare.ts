@@ -4,6 +4,7 @@ import { randomId } from '../../shared/hash.ts';
 import { openingLedger } from '../../shared/plan/opening-ledger.ts';
 import { DEFAULT_PARALLEL } from '../../shared/review/review-types.ts';
 import { sourceKeys } from '../../shared/store/blob-keys.ts';
+import { sealer } from '../../shared/store/seals.ts';
 import { planSubmission } from '../plan-submission.ts';
 import type { WorkflowServices } from '../services.ts';
 import { fetchRemote } from './fetch-remote.ts';
@@ -32,7 +33,8 @@ export async function prepare(services: WorkflowServices, input: unknown): Promi
 
   const keys = sourceKeys(review, review.current);
   await fetchRemote(services, running, keys);
-  const planned = await planSubmission(services, review, review.current, keys);
+  const seal = sealer(services.table, review.repo, review.current.sealKey);
+  const planned = await planSubmission(services, review, review.current, keys, seal);
   await Promise.all([
     blobs.put('plan', planned.plan),
     blobs.put('brief', planned.brief),

@@ -1,11 +1,13 @@
 import type { ReviewOptions } from '../api/requests.ts';
 import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
 import { boundOf, estimateCall } from '../budget/worst-case.ts';
+import type { FileDiff } from '../diff/file-diff.ts';
 import { readChange } from '../diff/read-change.ts';
 import { MAX_UNITS } from '../limits.ts';
 import { loadedPrinciples } from '../memory/conviction.ts';
 import { isInDomain } from '../memory/domains.ts';
 import { once } from '../once.ts';
+import type { FileEntry } from '../review/result.ts';
 import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../review/review-types.ts';
 import { unread } from '../review/unread.ts';
 import type { Brief } from '../reviewer/brief.ts';
@@ -18,6 +20,7 @@ import { matchGlobs } from '../settings/globs.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { loadRuleFiles } from '../settings/rule-files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
+import { isDataStandIn } from '../snapshot/untracked-data.ts';
 import type { MemoryStore } from '../store/memory-store.ts';
 import type { ResultCache } from '../store/result-cache.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
@@ -27,6 +30,7 @@ import { withSignOffs } from '../triage/sign-off.ts';
 import { type TriagedFile, triage } from '../triage/triage.ts';
 import { hasView } from '../triage/views/views.ts';
 import { withDoubts } from './doubts.ts';
+import { findPastSecrets } from './past-secrets.ts';
 import type { Plan, PlannedReview, Unit } from './plan.ts';
 import { recaller } from './recall.ts';
 import { tryFolding } from './try-folding.ts';
@@ -44,6 +48,8 @@ export interface PlanInput {
   ceiling: number | undefined;
   cache: ResultCache;
   memory: MemoryStore;
+  /** The repository's keyed hash. A quote needs none. */
+  seal?: ((value: unknown) => Promise<string>) | undefined;
 }
 
 const NO_MODEL_NOTE = 'No model read this code, because none is configured: only the checks ran.';
@@ -53,7 +59,9 @@ const BARE_PATCH_NOTE = 'This is a bare patch, so reviewers see its hunks only a
 /** Tier 1, from a patch to units of work. It calls no model and stores nothing. */
 export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const { snapshot, type, options } = input;
-  const files = await readChange(input, hasView);
+  const listed = await readChange(input, hasView);
+  const untracked = new Set(snapshot ? listed.filter(isDataStandIn) : []);
+  const files = listed.filter((file) => !untracked.has(file));
   const [{ settings, ...loaded }, { ruleFiles, notes: ruleNotes }, remembered, rules] = await Promise.all([
     loadSettings({ snapshot, files, override: options.config, prices: input.prices }),
     loadRuleFiles({ snapshot, files }),
@@ -79,6 +87,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
 
   const watchRules = [...settings.rules, ...rules];
   const triaged = await triage({ files, snapshot, settings: { ...settings, rules: watchRules } });
+  const past = await findPastSecrets(input, files);
   const diffs = new Map(
     triaged.files.filter(({ hunks }) => hunks.length > 0).map(({ entry, hunks }) => [entry.path, hunks]),
   );
@@ -132,6 +141,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     ...loaded.notes,
     ...ruleNotes,
     ...triaged.notes,
+    ...past.notes,
   ];
   return {
     plan: {
@@ -140,9 +150,9 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
         files,
         settings,
         loaded.isRepair,
-      ),
+      ).concat([...untracked].map(asUntrackedData)),
       leftOut,
-      findings: [...loaded.findings, ...triaged.findings, ...warnings, ...(fold?.findings ?? [])],
+      findings: [...loaded.findings, ...triaged.findings, ...past.findings, ...warnings, ...(fold?.findings ?? [])],
       edits: fold?.edits ?? [],
       folding: fold?.folding,
       toldWith: triaged.toldWith,
@@ -160,6 +170,11 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     diffs,
     renames,
   };
+}
+
+function asUntrackedData({ path }: FileDiff): FileEntry {
+  const reason = 'untracked data, not sent';
+  return { path, oldPath: null, class: 'noise', additions: 0, deletions: 0, disposition: 'opaque', reason };
 }
 
 function toUnits(packs: Piece[][], keys: ReadonlyMap<Piece, string>): Unit[] {

@@ -51,6 +51,10 @@ export const Finding = z.object({
   cites: Citation.optional(),
   /** Further places that this one finding speaks for. */
   also: z.array(Site).optional(),
+  /** Set for a secret that only this earlier commit holds. Its lines are then 0, and its file may be in no diff. */
+  commit: z.string().optional(),
+  /** A keyed hash of that secret's value, since no line of the head can stand for it. */
+  sealed: z.string().optional(),
   /** What was read to confirm it. */
   reads: z.array(ToolRead).max(MAX_READS).optional(),
 });
