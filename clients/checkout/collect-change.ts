@@ -4,6 +4,7 @@ import type { Origin } from '../../shared/review/origin.ts';
 import { AdvisedError } from './advised-error.ts';
 import type { Checkout } from './checkout.ts';
 import type { CheckoutDescriptor } from './checkout-descriptor.ts';
+import { openCheckoutSnapshot } from './checkout-snapshot.ts';
 import { compareAuto } from './choose-mode.ts';
 import { type BranchQuery, compareAll, compareBranch } from './compare-branch.ts';
 import { compareRange } from './compare-range.ts';
@@ -13,7 +14,7 @@ import { currentBranch } from './git.ts';
 import { nameOfRepository, nameOfUrl } from './identify-repository.ts';
 import { withoutIncoming } from './incoming.ts';
 import { findLeftOut } from './left-out.ts';
-import { mergeBase, resolveFirst } from './refs.ts';
+import { defaultBase, isAncestor, isOtherBranch, mergeBase, resolveFirst } from './refs.ts';
 import { findRepository, mainRemote } from './repository.ts';
 import { statusFrom } from './status-from.ts';
 import { readWorkingStatus, type WorkingStatus } from './working-status.ts';
@@ -25,6 +26,7 @@ export interface ChangeQuery extends BranchQuery {
   remoteUrl?: string | undefined;
   /** With `staged` or `uncommitted`: compare from this commit rather than from HEAD. */
   since?: string | undefined;
+  pull?: Origin['pull'];
 }
 
 export interface Change {
@@ -43,6 +45,8 @@ export interface Change {
   /** For `openCheckoutSnapshot`. */
   snapshot: Uint8Array;
   origin: Origin;
+  /** Takes its place under a pull request, whose base and head are what they are said to be. */
+  pullOrigin?: Origin;
   /** Such as "staged changes" or "feature against main". */
   label: string;
   /** For an empty change, a sentence on what to try instead. */
@@ -60,6 +64,9 @@ const MODES_OF: Record<keyof Refs, [Mode, ...Mode[]]> = {
   base: ['branch', 'all'],
 };
 
+/** A patch that is not empty and names no file: commits that cancel out are reviewed if one of them holds a secret. */
+const NO_FILES = Buffer.from('\n');
+
 /** Finds a change in a repository on this machine, without writing to it. */
 export async function collectChange(query: ChangeQuery): Promise<Change> {
   const { asked, refs } = readQuery(query);
@@ -67,25 +74,33 @@ export async function collectChange(query: ChangeQuery): Promise<Change> {
   const checkout = await openCheckout(dir);
   const { repository, remote, checkedOut } = checkout;
   const comparison = await compare(checkout, asked, refs, query.since);
-  const { mode, base, head, rules, range, patch, label, hint } = comparison;
+  const { mode, base, head, rules, range, label, hint } = comparison;
   const branch = range?.name ?? refs.branch ?? (refs.commit ? null : checkedOut);
-  const leftOut = (await isOfCheckedOut(checkout, refs, comparison)) && (await findLeftOut(checkout, comparison));
+  const originFor = async (pull: boolean): Promise<Origin> => {
+    const leftOut = await findLeftOut(checkout, refs, comparison, pull);
+    return {
+      dir,
+      mode,
+      ...(asked === 'auto' && { auto: true }),
+      ...refs,
+      ...(range && { range: range.exact }),
+      ...(pull && { pull }),
+      ...(leftOut && { leftOut }),
+    };
+  };
   const descriptor: CheckoutDescriptor = { version: 1, gitDir: repository.commonDir, base, head, rules };
+  const snapshot = Buffer.from(JSON.stringify(descriptor));
+  const cancelsOut = comparison.patch.length === 0 && base.commit !== head.commit;
+  const patch = cancelsOut && (await holdsPastSecret(snapshot)) ? NO_FILES : comparison.patch;
   return {
     repo: query.remoteUrl ? nameOfUrl(query.remoteUrl) : nameOfRepository(repository, remote),
     branch,
     baseCommit: base.commit,
     headCommit: mode === 'branch' || mode === 'range' ? head.commit : null,
     patch,
-    snapshot: Buffer.from(JSON.stringify(descriptor)),
-    origin: {
-      dir,
-      mode,
-      ...(asked === 'auto' && { auto: true }),
-      ...refs,
-      ...(range && { range: range.exact }),
-      ...(leftOut && { leftOut }),
-    },
+    snapshot,
+    origin: await originFor(query.pull ?? false),
+    ...((refs.base || refs.commit) && { pullOrigin: await originFor(true) }),
     label,
     hint: patch.length === 0 ? hint : null,
   };
@@ -146,24 +161,29 @@ async function compareUncommitted(
     return withoutIncoming(repository, status, (...sides) => compareWorking(...sides, mode));
   }
   const began = /^[0-9a-f]+$/.test(since) && (await resolveFirst(repository, [since]));
-  const from = began && (await mergeBase(repository, began.id, status.commit));
-  if (!from) {
+  const common = began && (await mergeBase(repository, began.id, status.commit));
+  if (!common) {
     throw new WinnowError(
       'unknown_ref',
       'This checkout no longer has the commit that the review began from. Run winnow review instead.',
     );
   }
+  const from = await pastIncoming(checkout, common, status.commit);
   const comparison = await compareWorking(repository, await statusFrom(status, from), mode);
   return { ...comparison, label: `${comparison.label} and commits since ${from.slice(0, 8)}` };
 }
 
-/** Whether the working tree holds further work on what is reviewed. */
-async function isOfCheckedOut(
-  { repository, checkedOut }: Checkout,
-  refs: Refs,
-  { head }: Comparison,
-): Promise<boolean> {
-  if (!repository.workTree) return false;
-  if (refs.range) return head.commit === (await resolveFirst(repository, ['HEAD']))?.id;
-  return refs.branch ? refs.branch === checkedOut : !refs.commit;
+/** Once the base's newer commits are rebased or merged in, a diff from the old start would hold other people's work. */
+async function pastIncoming({ repository, remote, checkedOut }: Checkout, from: string, head: string): Promise<string> {
+  const base = await defaultBase(repository, remote);
+  const fork = base && (await mergeBase(repository, base.id, head));
+  if (!base || !fork || (await isAncestor(repository, fork, from))) return from;
+  // On the base branch itself, the reviewed work is among the commits that it has gained.
+  return fork === head && !isOtherBranch(base, checkedOut) ? from : fork;
+}
+
+async function holdsPastSecret(snapshot: Uint8Array): Promise<boolean> {
+  const { findPastSecrets } = await import('../../shared/plan/past-secrets.ts');
+  const { findings } = await findPastSecrets({ patch: NO_FILES, snapshot: openCheckoutSnapshot(snapshot) }, []);
+  return findings.length > 0;
 }

@@ -3,16 +3,27 @@ import { MAX_LEFT_OUT_PATHS, type Origin } from '../../shared/review/origin.ts';
 import type { Checkout } from './checkout.ts';
 import type { Comparison } from './comparison.ts';
 import { git } from './git.ts';
-import { defaultBase, isOtherBranch } from './refs.ts';
+import { branchName, defaultBase, isAncestor, isOtherBranch, type Resolved, resolveFirst, spellings } from './refs.ts';
 import { statusFrom } from './status-from.ts';
 import { isAhead, type PathStatus, type WorkingStatus } from './working-status.ts';
 
-/** The work on the checked-out branch that a comparison of it does not cover. Undefined if there is none. */
-export async function findLeftOut(checkout: Checkout, comparison: Comparison): Promise<Origin['leftOut']> {
-  const status = await checkout.status();
+type Refs = Pick<Origin, 'branch' | 'commit' | 'range'>;
+
+/** The work on a branch that a comparison of it does not cover. Undefined if there is none. */
+export async function findLeftOut(
+  checkout: Checkout,
+  refs: Refs,
+  comparison: Comparison,
+  isPull: boolean,
+): Promise<Origin['leftOut']> {
+  const status = (await isOfCheckedOut(checkout, refs, comparison)) ? await checkout.status() : undefined;
+  const isBaseGiven = isPull || refs.range !== undefined;
+  if (!status && isBaseGiven) return undefined;
+  const target = await findTarget(checkout, comparison, isBaseGiven);
+  const tip = status ? status.commit : target && (await findTip(checkout, refs, comparison, target));
   const [commits, files] = await Promise.all([
-    countCommits(checkout, status, comparison),
-    findFiles(status, comparison),
+    target && tip ? countCommits(checkout, target, tip, comparison) : 0,
+    status ? findFiles(status, comparison) : [],
   ]);
   if (commits === 0 && files.length === 0) return undefined;
   // Stray files come last, so that they cannot push an edited one off the list.
@@ -24,13 +35,48 @@ export async function findLeftOut(checkout: Checkout, comparison: Comparison): P
   };
 }
 
-async function countCommits(
+/** Whether the working tree holds further work on what is reviewed. */
+async function isOfCheckedOut(
+  { repository, checkedOut }: Checkout,
+  refs: Refs,
+  { head }: Comparison,
+): Promise<boolean> {
+  if (!repository.workTree) return false;
+  if (refs.range) return head.commit === (await resolveFirst(repository, ['HEAD']))?.id;
+  return refs.branch ? refs.branch === checkedOut : !refs.commit;
+}
+
+/** What the branch will be merged into. `--base` alone may only narrow one review of it. */
+async function findTarget(
   { repository, remote, checkedOut }: Checkout,
-  { commit }: WorkingStatus,
-  { against, base, head }: Comparison,
+  { against }: Comparison,
+  isBaseGiven: boolean,
+): Promise<Resolved | undefined> {
+  const usual = await defaultBase(repository, remote);
+  if (!against || !isOtherBranch(against, checkedOut)) return usual;
+  // The remote's copy of the default branch may be ahead of the local one.
+  return isBaseGiven || !usual || branchName(usual) === branchName(against) ? against : usual;
+}
+
+/** The end of the branch that a named commit, or a branch that is not checked out, belongs to. */
+async function findTip(
+  { repository, remote }: Checkout,
+  { branch }: Refs,
+  { head: { commit } }: Comparison,
+  target: Resolved,
+): Promise<string | undefined> {
+  if (!commit || (await isAncestor(repository, commit, target.id))) return undefined;
+  const tip = await resolveFirst(repository, branch ? spellings(branch, remote) : ['HEAD']);
+  return tip && (await isAncestor(repository, commit, tip.id)) ? tip.id : commit;
+}
+
+async function countCommits(
+  { repository }: Checkout,
+  target: Resolved,
+  commit: string,
+  { base, head }: Comparison,
 ): Promise<number> {
-  const target = against && isOtherBranch(against, checkedOut) ? against : await defaultBase(repository, remote);
-  if (!target || !commit || !base.commit || !head.commit) return 0;
+  if (!base.commit || !head.commit) return 0;
   const count = async (tip: string, ...without: string[]): Promise<number> =>
     tip === target.id || without.includes(tip)
       ? 0

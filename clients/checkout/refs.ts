@@ -36,7 +36,12 @@ export function isBranch({ name }: Resolved): boolean {
 
 /** Whether this is a branch that `branch` could be merged into, and not just a point in its own history. */
 export function isOtherBranch(resolved: Resolved, branch: string | null): boolean {
-  return isBranch(resolved) && resolved.name.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '') !== branch;
+  return isBranch(resolved) && branchName(resolved) !== branch;
+}
+
+/** The same for a local branch and a remote's copy of it. */
+export function branchName({ name }: Resolved): string {
+  return name.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
 }
 
 export function shortName({ name }: Resolved): string {
@@ -55,7 +60,7 @@ export async function isAncestor(
  * Git would take a tag for `main`, and a branch called `origin/main` for the remote's. A change can bring either, and
  * be compared with itself. A CI checkout often has a branch only as the remote's.
  */
-function spellings(name: string, remote: Remote | undefined): string[] {
+export function spellings(name: string, remote: Remote | undefined): string[] {
   const ofRemote = remote ? [`refs/remotes/${remote.name}/${name}`] : [];
   return NO_BRANCH_NAME.test(name)
     ? [name, ...ofRemote]

@@ -20,7 +20,8 @@ export async function submitChange(
   change: LocalChange,
   goesBack: () => Promise<boolean> = () => wasRewoundHere(client, request, change),
 ): Promise<Review> {
-  const body = { ...request, ancestors: await ancestorsOf(request, change) };
+  const origin = (request.pr !== undefined && change.pullOrigin) || request.origin;
+  const body = { ...request, origin, ancestors: await ancestorsOf(request, change) };
   try {
     return await client.submit(body);
   } catch (error) {

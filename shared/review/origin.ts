@@ -25,6 +25,8 @@ export const Origin = z.strictObject({
   commit: Name.optional(),
   /** `A..B`, where each end is a branch or a full commit id, so that it means the same when it is read again. */
   range: z.string().max(1024).optional(),
+  /** Set if the base and the commit are a pull request's, so that what lies outside them is not left out. */
+  pull: z.literal(true).optional(),
   leftOut: LeftOut.optional(),
 });
 export type Origin = z.infer<typeof Origin>;

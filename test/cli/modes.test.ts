@@ -120,7 +120,7 @@ test.each([
   ['--base HEAD^', { commits: 1, files: 3, paths: ['README.md', 'a.py', 'notes.txt'] }],
   ['--mode all --base HEAD^', { commits: 1, files: 0, paths: [] }],
   ['--mode all', undefined],
-  ['--commit HEAD^', undefined],
+  ['--commit HEAD^', { commits: 1, files: 0, paths: [] }],
 ])('%s records what it leaves out', async (flags, leftOut) => {
   const { git, commit, write, json } = onBranch();
   commit({ 'b.py': CODE });
