@@ -37,6 +37,7 @@ const REASONS = {
   too_large: ['person', 'too large'],
   long_line: ['person', 'line too long'],
   encoding: ['person', "not UTF-8; if it is meant so, set git's working-tree-encoding"],
+  masked_value: ['person', 'a changed value is masked'],
   needs_person: ['person', 'requireHuman'],
 } as const satisfies Record<string, [Remedy, string]>;
 

@@ -1,3 +1,4 @@
+import { namesSecretObject } from './names.ts';
 import type { Secret } from './secret.ts';
 import { secretFileKind } from './secret-files.ts';
 import { isReference, looksRandom, looksReal, mixesLettersAndDigits } from './values.ts';
@@ -11,8 +12,8 @@ const ASSIGNMENT = new RegExp(`${NAME.source}${OPERATOR.source}(?=${VALUE.source
 const URL_PASSWORD = /:\/\/[^\s:/@"'`]{0,100}:([^\s/"'`]{3,200})@([\w.-]{1,200})/dg;
 
 const CONFIGURATION =
-  /\.(?:ya?ml|ini|cfg|conf|cnf|properties|sh|bash|zsh)$|(?:^|\/)(?:Dockerfile[^/]*|\.\w+rc)$|\.env\b[^/]*$/i;
-const RUNS_COMMANDS = /(?:sh|ya?ml|envrc)$|Dockerfile/;
+  /\.(?:ya?ml|ini|cfg|conf|cnf|properties|sh|bash|zsh)$|(?:^|\/)(?:(?:Docker|Container)file[^/]*|\.\w+rc)$|\.(?:dockerfile|service|ya?ml\.\w{2,6})$|\.env\b[^/]*$/i;
+const RUNS_COMMANDS = /(?:sh|ya?ml|envrc)$|(?:Docker|Container)file|\.service$|\.ya?ml\./i;
 const PROSE = /^$|\.(?:md|txt|rst|log)$/i;
 const UNREACHABLE_HOST = /^[^.]*$|^127\.|^0\.0\.0\.0$|example|\.(?:test|local|localhost|invalid)$/;
 
@@ -27,10 +28,13 @@ interface Assignment {
 
 type Syntax = 'configuration' | 'prose' | 'code';
 
+export function syntaxOf(path: string): Syntax {
+  return CONFIGURATION.test(path) || secretFileKind(path) ? 'configuration' : PROSE.test(path) ? 'prose' : 'code';
+}
+
 /** Literals that only the name beside them shows to be secret. */
 export function findPasswords(path: string, text: string): Secret[] {
-  const syntax =
-    CONFIGURATION.test(path) || secretFileKind(path) ? 'configuration' : PROSE.test(path) ? 'prose' : 'code';
+  const syntax = syntaxOf(path);
   const secrets: Secret[] = [];
   for (const match of text.matchAll(ASSIGNMENT)) {
     const { 1: name = '', 2: closing = '', 3: operator = '' } = match;
@@ -49,7 +53,9 @@ export function findPasswords(path: string, text: string): Secret[] {
     const assignment = { name, operator, value, isQuoted, isTight: match[0] === `${name}=` };
     if (isTernary || !shouldMask(assignment, syntax)) continue;
     const kind = /pass|pwd/i.test(name) ? 'Password' : 'Secret';
-    secrets.push({ start, end, kind, severity: severityOf(assignment, syntax) });
+    const prefix = /[\w.-]*$/.exec(text.slice(Math.max(0, match.index - 30), match.index))?.[0] ?? '';
+    const severity = namesSecretObject(prefix + name, value) ? null : severityOf(assignment, syntax);
+    secrets.push({ start, end, kind, severity });
   }
   for (const match of text.matchAll(URL_PASSWORD)) {
     const { 1: password = '', 2: host = '' } = match;

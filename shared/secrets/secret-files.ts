@@ -1,5 +1,3 @@
-import { maskOnly, type Secret } from './secret.ts';
-
 const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)/;
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|php|md)$|^(?:cmakelists|(?:requirements|constraints)[\w-]*)\.txt$/;
 const VARIABLES =
@@ -7,16 +5,13 @@ const VARIABLES =
 const KEYS =
   /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore)$|^id_(?:rsa|dsa|ecdsa|ed25519)(?:_\w+)?$|^(?:[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|\.vault-token)$/;
 
-const VARIABLE = /^[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*/;
-const STRUCTURE = /^(?:-----(?:BEGIN|END) [A-Z0-9 ]+-----|\[[\w -]+\])$/;
-
 /** Names that say nothing of what the file is, so its content decides. */
 const COPY = /(?:\.(?:bak|backup|old|orig|save|copy|tmp|txt)|~)$/;
 const SHOUTED_VARIABLE = /^(?:export )?[A-Z][A-Z0-9_]*=/;
 
 export type SecretFileKind = 'variables' | 'keys';
 
-/** Whether the file exists to hold secrets, so that all of its values are hidden whatever they look like. */
+/** Whether the file exists to hold secrets, so that its values are hidden unless they are plainly harmless. */
 export function secretFileKind(path: string, text = ''): SecretFileKind | undefined {
   const lowerCase = path.toLowerCase();
   const name = lowerCase.slice(lowerCase.lastIndexOf('/') + 1);
@@ -38,22 +33,4 @@ export function isTemplate(path: string): boolean {
 export function isPlainCopy(path: string): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
   return COPY.test(name) && !CODE.test(name);
-}
-
-/** Everything but the names of variables. Any other line may continue a value, and comments often hold old ones. */
-export function findFileValues(kind: SecretFileKind, text: string): Secret[] {
-  const secrets: Secret[] = [];
-  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
-    if (line.trim() === '' || STRUCTURE.test(line.trim())) continue;
-    const shown = kind === 'variables' ? lengthOfName(line) : 0;
-    if (shown < line.length) secrets.push(maskOnly(index + shown, index + line.length));
-  }
-  return secrets;
-}
-
-function lengthOfName(line: string): number {
-  const [opening = '', name = ''] = VARIABLE.exec(line) ?? [];
-  // The padded end of a base64 value looks like a name with no value.
-  const isPadding = /^=?["']?\s*$/.test(line.slice(opening.length)) && !/^[A-Z_]+$|_/.test(name);
-  return isPadding ? 0 : opening.length;
 }

@@ -10,6 +10,8 @@ export interface Secret {
   kind: string;
   /** Null when it is worth masking but too uncertain to report. */
   severity: Severity | null;
+  /** Set if it is masked for where it stands, so that it may be a setting that a reviewer has to see. */
+  hidesValue?: boolean;
 }
 
 export function maskOnly(start: number, end: number): Secret {

@@ -6,7 +6,26 @@ const COLOUR = /^#[\da-f]{6}$/i;
 const SECRET_WORD = /(?:^|[_.:/-])(?:pass\w*|pwd|secrets?|tokens?|(?:api)?keys?)(?:$|[_.:/-])/;
 const PLACEHOLDER =
   /example|sample|dummy|fake|test|mock|demo|change.?(?:me|it|this)|your|placeholder|redacted|replace|insecure|passw[o0]rd|xxx|\*\*\*|\.\.\.|123456|abcdef/i;
-const PROTECTED = /^(?:\$\w{1,10}\$|ENC[[(]|\{\w+\}|pbkdf2|encrypted:)/;
+/** Hashes, and what SOPS, Jasypt, dotenvx, Vault, Ansible, KMS and Sealed Secrets write. */
+const CIPHERTEXT =
+  /^(?:\$\w{1,10}\$|ENC[[(]|\{\w+\}.|pbkdf2|encrypted:|vault:v\d|!vault\b|\$ANSIBLE_VAULT|SCRAM-SHA-|md5[\da-f]{32}$|\*[\dA-F]{40}$|AQICAH|Ag[A-D][A-Za-z\d+/]{200})/;
+const POINTER =
+  /^(?:arn:aws[\w-]{0,20}:|(?:op|sm|ssm|vault|awssm|gcpsm|ref\+\w{1,20}):\/\/|vault:(?!v\d)[\w-]{1,60}\/|\/?(?:secrets?|kv|run\/secrets)\/|projects\/[\w-]{1,60}\/secrets\/)[\w:/#.*-]{1,300}$|^@Microsoft\.KeyVault\([\w=:/;.-]{1,300}\)$/;
+export const PUBLIC_ARMOUR = /-----(?:BEGIN|END) [A-Z\d ]{0,20}(?:CERTIFICATE|PUBLIC KEY|PARAMETERS|CRL)/;
+
+export const isCiphertext = (value: string): boolean => CIPHERTEXT.test(value);
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
+/** An entry in a secret store. */
+export const isPointer = (value: string): boolean => POINTER.test(value);
+
+/** Chinese, Japanese and Thai need no spaces. */
+export function isSentence(value: string): boolean {
+  return /\s/.test(value) || isInOtherScript(value);
+}
+
+function isInOtherScript(value: string): boolean {
+  return /[^\P{L}\p{Script=Latin}]{2}|(?:\\u[\da-fA-F]{4}){2}/u.test(value);
+}
 
 /** Whether the value points to a secret or names one, as `${TOKEN}`, `./key.pem` and `x-api-key` do. */
 export function isReference(value: string): boolean {
@@ -27,7 +46,19 @@ export function looksRandom(value: string): boolean {
 
 /** Whether the value is worth stopping a change for. */
 export function looksReal(value: string): boolean {
-  if (value.length < 10 || PLACEHOLDER.test(value) || PROTECTED.test(value) || /\s/.test(value)) return false;
+  if (value.length < 10 || isPlaceholder(value) || isCiphertext(value) || isPointer(value) || isSentence(value))
+    return false;
   const isWords = /^[a-z]+\d{0,4}(?:[_.:/-][a-z]*\d{0,4})+$/i.test(value);
   return !isWords && looksRandom(value);
+}
+
+/** For a place that can only hold a password: also a passphrase, but not a default such as `postgres` or `app_user1`. */
+export function looksChosen(value: string): boolean {
+  if (looksReal(value)) return true;
+  if (value.length < 8 || isPlaceholder(value) || isCiphertext(value) || isPointer(value)) return false;
+  if (isReference(value) || isInOtherScript(value) || /^\$|^[A-Z_]+$/.test(value)) return false;
+  const words = value.replace(/[:?*…]$/, '').split(/[\s_.'’-]+/);
+  const isWords = words.every((word) => /^(?:\p{Lu}?\p{Ll}*|\p{Lu}+)\d{0,4}$/u.test(word));
+  if (!isWords) return /\P{L}/u.test(value) || value.length >= 16;
+  return value.length >= 18 && (words.length > 2 || /^[a-z]+\d*$/.test(value));
 }

@@ -1,10 +1,15 @@
 // A model that is shown masks in place of code has not read that code.
+
+import { decodeText } from '../diff/decode.ts';
 import type { FileDiff } from '../diff/file-diff.ts';
 import { type Unread, unread } from '../review/unread.ts';
 import type { MaskedFile } from '../secrets/mask-hunks.ts';
+import { isManifest } from '../secrets/records.ts';
 import { isPlainCopy, isTemplate, secretFileKind } from '../secrets/secret-files.ts';
+import type { Sides } from '../secrets/side-secrets.ts';
 import { nameOf } from '../settings/base-files.ts';
-import { isSourceCode, runsInCi } from './paths.ts';
+import type { Snapshot, SnapshotSide } from '../snapshot/snapshot.ts';
+import { isDocumentation, isExample, isLockFile, isSourceCode, isTest, runsInCi } from './paths.ts';
 
 /**
  * Why the file needs a person, although a model still reads what is not masked.
@@ -12,7 +17,32 @@ import { isSourceCode, runsInCi } from './paths.ts';
  */
 export function hiddenByMasks(file: FileDiff, origin: string | undefined, masked: MaskedFile): Unread | undefined {
   const suspicion = suspectMasks(file, origin, masked);
-  return suspicion ? unread('needs_person', suspicion) : undefined;
+  if (suspicion) return unread('needs_person', suspicion);
+  const { hiddenLine } = masked;
+  return hiddenLine === undefined || isMadeUp(file.path) ? undefined : unread('masked_value', `line ${hiddenLine}`);
+}
+
+/** Nothing is deployed with these values. */
+function isMadeUp(path: string): boolean {
+  return (
+    isTest(path) ||
+    isExample(path) ||
+    isDocumentation(path) ||
+    /\.env[._-](?:test|testing|e2e)$|\btest\.env$/.test(path)
+  );
+}
+
+/** A manifest's hunk may not show the line that makes it a Secret. */
+export async function sidesForMasks(file: FileDiff, snapshot: Snapshot | undefined): Promise<Sides> {
+  const { path, oldPath, status, hunks } = file;
+  if (!isManifest(path) || isLockFile(path) || status === 'added' || status === 'deleted' || hunks.length === 0)
+    return {};
+  const read = async (side: SnapshotSide, name: string): Promise<string | undefined> => {
+    const bytes = (await snapshot?.read(side, [name]))?.get(name);
+    return bytes && decodeText(bytes);
+  };
+  const [base, head] = await Promise.all([read('base', oldPath ?? path), read('head', path)]);
+  return { old: base, new: head };
 }
 
 function suspectMasks(file: FileDiff, origin: string | undefined, { mayHideCode }: MaskedFile): string | undefined {

@@ -8,7 +8,7 @@ import type { CompiledRule } from '../settings/watch-rules.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { type Hit, scanLines } from './checks.ts';
 import { whyOpaque, whyUnreadable } from './disposition.ts';
-import { hiddenByMasks } from './masked.ts';
+import { hiddenByMasks, sidesForMasks } from './masked.ts';
 import { withoutEncodedRuns } from './views/encoded-runs.ts';
 import { selectLines } from './views/select-lines.ts';
 import { showView, type Viewed } from './views/views.ts';
@@ -44,7 +44,7 @@ export interface Scan {
 export async function scan(given: FileDiff, facts: Facts): Promise<Scan> {
   const { origin, generated, whole, isReadWhole, rules } = facts;
   const file = (isReadWhole && whole) || (given.largeHunks ? { ...given, hunks: given.largeHunks } : given);
-  const masked = maskHunks(file, origin);
+  const masked = maskHunks(file, origin, await sidesForMasks(file, facts.snapshot));
   const view = await showView(file, masked.hunks, facts.snapshot);
   // A view can bring out a secret that escapes hid.
   const viewed = view && maskHunks({ ...file, hunks: view.hunks }, origin);

@@ -54,8 +54,8 @@ describe('maskText', () => {
     async (line) => expect(await maskText('ci.yml', line)).toBe(line),
   );
 
-  test.each(['.env', 'api/.env.production', 'prod.env'])('hides every value of %s, whatever it is', async (path) => {
-    const text = 'export HOST=db\r\n# OLD=plain\r\nEMPTY=\r\nKEY="first\r\nZk9qR3c1dA=="\r\n';
+  test.each(['.env', 'api/.env.production', 'prod.env'])('hides the values and comments of %s', async (path) => {
+    const text = `export HOST=${password}\r\n# OLD=plain\r\nEMPTY=\r\nKEY="first\r\nZk9qR3c1dA=="\r\n`;
 
     expect(await maskText(path, text)).toBe(
       `export HOST=${MASK}\r\n# OLD=${MASK}\r\nEMPTY=\r\nKEY=${MASK}\r\n${MASK}\r\n`,
@@ -63,7 +63,7 @@ describe('maskText', () => {
   });
 
   test('keeps values hidden after a rename away from .env', async () => {
-    expect(await maskText('notes.txt', 'HOST=db', '.env')).toBe(`HOST=${MASK}`);
+    expect(await maskText('notes.txt', 'PIN=1234', '.env')).toBe(`PIN=${MASK}`);
   });
 
   test('treats a template as ordinary text', async () => {

@@ -18,7 +18,8 @@ describe('the secrets check', () => {
   });
 
   test('runs on a generated file, and keeps its masked hunks for the report', async () => {
-    const { files, findings } = await triageOf([changed('dist/a.js', [`+${githubToken}`])]);
+    const settings = { ignore: ['dist/'] };
+    const { files, findings } = await triageOf([changed('dist/a.js', [`+${githubToken}`])], { settings });
 
     expect(findings).toHaveLength(1);
     expect(files).toMatchObject([{ hunks: [{ lines: [`+${MASK}`] }], pieces: [] }]);
