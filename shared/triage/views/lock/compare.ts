@@ -45,7 +45,7 @@ function compareName(olds: Entry[], news: Entry[], sources: Set<string>): Change
   const removed = gone
     .filter((entry) => !replaced.has(entry))
     .map((entry): Change => {
-      const [rank, what] = entry.isQuiet ? [Rank.counted, 'unused checksum removed'] : [Rank.removed, 'removed'];
+      const [rank, what] = entry.isQuiet ? [Rank.counted, 'checksum or setting removed'] : [Rank.removed, 'removed'];
       return { entry, rank, what, subject: label(entry), isRemoved: true };
     });
   return [...changes, ...removed];
@@ -76,7 +76,7 @@ function describeMove(entry: Entry, old: Entry | undefined, olds: Entry[], sourc
       .sort(compareVersions)
       .at(-1);
     const beside = highest && compareVersions(version, highest) < 0 ? `, below its ${highest}` : '';
-    if (entry.isQuiet && !source) tell(Rank.counted, 'checksum of a manifest added');
+    if (entry.isQuiet && !source) tell(Rank.counted, 'checksum or setting added');
     else if (source) tell(entry.isUsualSource || sources.has(source) ? Rank.added : Rank.alike, `added from ${source}`);
     else changes.push({ entry, rank: Rank.added, what: 'added', subject: subject + beside });
   } else if (old.version !== version) {

@@ -12,6 +12,8 @@ const RANGES =
 const OF_A_RELEASE =
   /^(?:(?:peerD|d)ependenciesMeta|os|cpu|libc|conditions|extras?|python-versions|(?:resolution-)?markers|autoload(?:-dev)?\.(?:psr-[04]|classmap|exclude-from-classmap)|languageName|linkType|(?:source|dist)\.type|default-branch|workspaces)(?:\.|$)/;
 const IS_SCRIPT = /^(?:hasInstallScript|requiresBuild)$/;
+/** The project's own packages often depend on each other so. */
+const LOCAL = /^(?:link|file):/;
 const COMMANDS = /^(?:bin|hasBin)(?:\.|$)/;
 
 interface Difference {
@@ -61,7 +63,7 @@ function describeEdge({ entry, key, from: [from], to }: Difference, isSameReleas
     { entry, rank, what, subject, near: key, follows },
   ];
   if (to === undefined) return isSameRelease ? change(Rank.detail, `no longer depends on ${key} ${from}`) : [];
-  if (!isPlainRange(to) && !(entry.isOwn && from === undefined && to.startsWith('link:'))) {
+  if (!isPlainRange(to) && !(entry.isOwn && from === undefined && LOCAL.test(to))) {
     return change(Rank.alike, `dependency ${key} ${from ? `REPOINTED from ${from}` : 'points'} to ${to}`);
   }
   if (from === undefined) {
@@ -87,7 +89,8 @@ function describeField({ entry, key, from: [from], to }: Difference, isSameRelea
   if (RANGES.test(key) || (entry.isOwn && /^(?:version|BUNDLED WITH)$/.test(key))) {
     if (to === undefined) return change(Rank.detail);
     const isMarker = /\.(?:markers?|extras?|optional|python)$/.test(key) || /^\{"(?!.*"(?:git|url|path)")/.test(to);
-    if (!isPlainRange(to) && !isMarker && /[:/@]/.test(to)) return change(Rank.alike);
+    const isNewLink = entry.isOwn && from === undefined && LOCAL.test(to);
+    if (!isPlainRange(to) && !isMarker && /[:/@]/.test(to)) return change(isNewLink ? Rank.added : Rank.alike);
     if (!isHeld) return [];
     const isLowered = from !== undefined && !isMarker && compareVersions(to, from) < 0;
     if (!entry.isOwn && !isMarker) return change(Rank.alike, `${told}, at the same version`);

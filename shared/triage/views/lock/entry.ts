@@ -41,7 +41,7 @@ export function entryOf(given: Pick<Entry, 'name' | 'line'> & Partial<Entry>): E
 }
 
 export function settingsOf(settings: unknown, line = 1): Entry {
-  return entryOf({ name: 'the lock file', line, isOwn: true, fields: flatten(settings) });
+  return entryOf({ name: 'the lock file', line, isOwn: true, isQuiet: true, fields: flatten(settings) });
 }
 
 /** Every value under its dotted path. The items of a list share one, so that an insertion shifts nothing. */

@@ -84,7 +84,7 @@ export function describeNewHost(path: string, found: { host: string; line: numbe
   const { host, line, isCertain } = found;
   const before = isCertain
     ? 'This lock file downloaded nothing from it before'
-    : 'No earlier line in the diff names it';
+    : 'No earlier line that was seen names it';
   return {
     check: 'lock_host',
     isDoubtful: !isCertain,

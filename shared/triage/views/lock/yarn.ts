@@ -18,7 +18,8 @@ export const readYarn: Reader = (text) => (/^__metadata:/m.test(text) ? readBerr
 
 async function readClassic(text: string): Promise<Entry[]> {
   const { default: lockfile } = await import('@yarnpkg/lockfile');
-  const { type, object } = lockfile.parse(text);
+  // This header makes the parser load a part of Yarn that needs `__filename`, which a bundle lacks.
+  const { type, object } = lockfile.parse(text.replace(/^# yarn lockfile v1\b/gm, '#'));
   if (type !== 'success') throw new Error('It holds a conflict.');
   const lines = new Map<string, number>();
   for (const [index, line] of text.split('\n').entries()) {
