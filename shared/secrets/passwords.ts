@@ -12,8 +12,8 @@ const ASSIGNMENT = new RegExp(`${NAME.source}${OPERATOR.source}(?=${VALUE.source
 const URL_PASSWORD = /:\/\/[^\s:/@"'`]{0,100}:([^\s/"'`]{3,200})@([\w.-]{1,200})/dg;
 
 const CONFIGURATION =
-  /\.(?:ya?ml|ini|cfg|conf|cnf|properties|sh|bash|zsh)$|(?:^|\/)(?:(?:Docker|Container)file[^/]*|\.\w+rc)$|\.(?:dockerfile|service|ya?ml\.\w{2,6})$|\.env\b[^/]*$/i;
-const RUNS_COMMANDS = /(?:sh|ya?ml|envrc)$|(?:Docker|Container)file|\.service$|\.ya?ml\./i;
+  /\.(?:ya?ml|ini|cfg|conf|cnf|properties|sh|bash|zsh)$|(?:^|\/)(?:(?:Docker|Container|Make)file[^/]*|\.\w+rc)$|\.(?:dockerfile|service|ya?ml\.\w{2,6})$|\.env\b[^/]*$/i;
+const RUNS_COMMANDS = /(?:sh|ya?ml|envrc)$|(?:Docker|Container|Make)file|\.service$|\.ya?ml\./i;
 const PROSE = /^$|\.(?:md|txt|rst|log)$/i;
 const UNREACHABLE_HOST = /^[^.]*$|^127\.|^0\.0\.0\.0$|example|\.(?:test|local|localhost|invalid)$/;
 

@@ -34,9 +34,13 @@ function outline({ path, text, isPart }: Source): Group[] {
 export function findRecordValues(source: Source): Secret[] {
   const groups = outline(source);
   const kinds = new Map(groups.map((group) => [group, kindOf(group, source.text)]));
+  // `data: {a: b}` in an indented document is outlined apart from it, so the file's other objects decide.
+  const named = new Set(kinds.values());
+  const flowKind = named.has('Secret') && !named.has('ConfigMap') ? 'Secret' : undefined;
   const secrets: Secret[] = [];
   for (const group of groups) {
-    const kind = group.owner && kinds.get(group.owner.group);
+    const outer = group.owner?.group;
+    const kind = outer && (kinds.has(outer) ? kinds.get(outer) : flowKind);
     const found = [...findPair(group, source), ...findSecretData(group, kind, source), ...findCutBlock(group, source)];
     for (const secret of found) secrets.push(secret);
   }

@@ -27,6 +27,7 @@ const FORMS: Form[] = [
     'i',
   ),
   form(String.raw`\b(?:PASSWORD\s{1,40}|WITH PASSWORD ?= ?)[EN]?'(?<single>(?:[^'\s]|''){1,200})'`),
+  form(String.raw`\b(?:create|alter) user \S{1,160}\s{1,40}identified by (?:${QUOTED})`, 'i'),
   form(String.raw`\bidentified\s{1,40}(?:with \S{1,40}\s{1,40})?by\s{1,40}(?:${QUOTED})`, 'i', true),
   form(String.raw`\bIDENTIFIED\s{1,40}(?:WITH \S{1,40}\s{1,40})?BY\s{1,40}(?!PASSWORD|RANDOM|VALUES)${ARGUMENT}`),
   form(
@@ -66,7 +67,7 @@ export function findStatementPasswords(text: string): Secret[] {
       if (needsDigit && !mixesLettersAndDigits(value)) return [];
       // The quote may have closed a string, as in `"PASSWORD '" + input + "'"`, and that code must be seen.
       if (/^["'] ?[+.&|]|^ ?[+.] |^[,)]|^\+.*\+$/.test(value) || (text[end] === '(' && !looksRandom(value))) return [];
-      return namedValue(groups.name ?? 'password', value, start);
+      return namedValue(groups.name ?? 'PASSWORD', value, start);
     }),
   );
 }

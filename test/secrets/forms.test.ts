@@ -27,6 +27,9 @@ const SECRETS: Record<string, [string, string?]> = {
   'create.sql': ["CREATE USER app WITH PASSWORD '§';"],
   'alter.sql': ["alter role app\n  password '§';"],
   'mysql.sql': ["CREATE USER 'a'@'%' IDENTIFIED WITH mysql_native_password BY '§';"],
+  'phrase.sql': ["create user app identified by '§';", passphrase],
+  'inline.yaml': [manifest('Secret', 'data: {admin: §}'), base64(password)],
+  Makefile: ['DB_PASSWORD = §'],
   'oracle.sql': ['CREATE USER app IDENTIFIED BY §;'],
   'login.sql': ["CREATE LOGIN app WITH PASSWORD = N'§';"],
   'data.yaml': [
