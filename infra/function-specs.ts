@@ -67,7 +67,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   start: MOVES_REVIEW,
   prepare: {
     ...FETCHES,
-    table: { get: [REVIEW, CACHE, LEDGER], put: [LEDGER], query: [MEMORY] },
+    table: { get: [REVIEW, CACHE, LEDGER, SEAL], put: [LEDGER, SEAL], query: [MEMORY] },
     bucket: { read: ['uploads'], write: ['uploads', 'work'] },
     secrets: ['gitTokens', 'hostCredentials'],
   },

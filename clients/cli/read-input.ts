@@ -36,10 +36,7 @@ export async function readConfig(file: string): Promise<string> {
   }
   const text = decodeText(bytes);
   if (text === undefined) throw new WinnowError('invalid_settings', `${file} is not text. Save it as YAML in UTF-8.`);
-  // A stray byte does no harm in a comment, but a glob or a pattern with one would never match.
-  if (JSON.stringify(parseSettings(text, file)).includes(REPLACEMENT) && !isUtf8(bytes)) {
-    throw new WinnowError('invalid_settings', `${file} has a value that is not UTF-8. Save it as UTF-8.`);
-  }
+  parseSettings(text, file);
   return text;
 }
 

@@ -2,8 +2,9 @@
 import { asBuffer } from '../diff/decode.ts';
 import { type FileDiff, numberLines } from '../diff/file-diff.ts';
 import { bySeverity, type Finding } from '../review/issue.ts';
-import { findSecrets, MASK } from '../secrets/mask.ts';
+import { findSecrets } from '../secrets/mask.ts';
 import { maskHunks } from '../secrets/mask-hunks.ts';
+import { underMasks } from '../secrets/secret.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { type Hit, scanLines } from '../triage/checks.ts';
 import { type PastCommits, readPastCommits } from './past-commits.ts';
@@ -111,18 +112,6 @@ function secretsOf(file: FileDiff): { reported: Reported[]; before: string[]; af
       return { ...hit, values: lines.flatMap((values) => values ?? []) };
     });
   return { reported, before, after: [...byLine.values()].flat() };
-}
-
-function underMasks(line: string, masked: string): string[] {
-  if (line === masked) return [];
-  const [first = '', ...rest] = masked.split(MASK);
-  let start = first.length;
-  return rest.map((shown, index) => {
-    const end = index === rest.length - 1 ? line.length - shown.length : line.indexOf(shown, start + 1);
-    const value = line.slice(start, end).trim();
-    start = end + shown.length;
-    return value;
-  });
 }
 
 /** It stands at line 0, since the head has no line that holds it. */

@@ -48,7 +48,7 @@ function lineRange({ startLine, endLine }: { startLine: number; endLine: number 
 }
 
 export function locationOf(finding: Pick<Finding, 'path' | 'startLine' | 'endLine'>): string {
-  return `${finding.path}:${lineRange(finding)}`;
+  return finding.startLine === 0 ? finding.path : `${finding.path}:${lineRange(finding)}`;
 }
 
 export const SIGNS: Record<ExcerptLine['kind'], string> = { added: '+', removed: '-', context: ' ' };

@@ -106,9 +106,11 @@ async function pathsMatching(snapshot: Snapshot, glob: string | undefined): Prom
 
 async function readLines(tree: Tree, path: string, side: SnapshotSide, start: number, end: number): Promise<Shown> {
   const lines = await maskedLines(tree, path, (await tree.snapshot.read(side, [path])).get(path));
+  if (!lines && (await tree.snapshot.list()).includes(path))
+    throw new ToolError('That file exists, but its text is not available.');
   if (!lines)
     throw new ToolError(
-      "There is no text file at that path, or it is too large, or the project's settings withhold it. Use glob to find it.",
+      "There is no text file at that path, or the project's settings withhold it. Use glob to find it.",
     );
   if (start > lines.length) throw new ToolError(`The file has ${lines.length} lines.`);
   const ending = end < lines.length ? '[the file continues]' : '[end of file]';

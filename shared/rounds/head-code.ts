@@ -1,10 +1,12 @@
 // The code that issues rest on, as one iteration has it: whole files from a snapshot, or else what the diff shows.
+
 import { decodeText } from '../diff/decode.ts';
 import { type FileDiff, type Hunk, numberLines } from '../diff/file-diff.ts';
 import { digest } from '../hash.ts';
 import { once } from '../once.ts';
 import { type Block, blocksOf, type Line } from '../review/blocks.ts';
 import { maskedLines } from '../reviewer/tree.ts';
+import { underMasks } from '../secrets/secret.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 
 export interface HeadFile {
@@ -59,15 +61,20 @@ export class HeadCode {
     return file;
   }
 
-  /** Stands for these lines as they are under their masks. */
+  /** Stands for the values under these lines' masks. */
   async seal(path: string, startLine: number, endLine: number): Promise<string> {
     await this.load([path]);
     const bytes = this.bytes.get(path);
-    const whole = bytes && (await decodeText(bytes));
-    const lines = whole ? numbered(whole.split('\n')) : newSide((await this.unmaskedHunks()).get(path) ?? []);
-    return this.sources.seal(
-      lines.flatMap(({ number, text }) => (number >= startLine && number <= endLine ? text.trim() : [])),
-    );
+    const whole = bytes && decodeText(bytes);
+    const isWanted = ({ number }: Line): boolean => number >= startLine && number <= endLine;
+    const lines = whole ? numbered(whole.split(/\r?\n/)) : newSide((await this.unmaskedHunks()).get(path) ?? []);
+    const masked = new Map((await this.file(path)).lines.filter(isWanted).map(({ number, text }) => [number, text]));
+    // A view does not show a line as it is, so there the whole line stands in.
+    const valuesIn = ({ number, text }: Line): string[] => {
+      const values = this.sources.viewed?.has(path) ? [] : underMasks(text, masked.get(number) ?? text);
+      return values.length > 0 ? values : [text.trim()];
+    };
+    return this.sources.seal(lines.filter(isWanted).flatMap(valuesIn));
   }
 
   private async open(path: string): Promise<HeadFile> {

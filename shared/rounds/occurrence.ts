@@ -37,7 +37,7 @@ export async function relatedCode(issue: Issue, paths: string[], code: HeadCode)
   );
 }
 
-async function placeOf(site: Site, { category, check }: Finding, code: HeadCode): Promise<Place> {
+async function placeOf(site: Site, { category, check, sealed }: Finding, code: HeadCode): Promise<Place> {
   const { path, side, startLine, endLine } = site;
   const place = (parts: unknown, from = 0, to = 0): Place => ({
     path,
@@ -46,7 +46,7 @@ async function placeOf(site: Site, { category, check }: Finding, code: HeadCode)
     to,
   });
   // Whether a secret is real does not depend on the code around it.
-  if (check === 'secret') return place(await code.seal(path, startLine, endLine));
+  if (check === 'secret') return place(sealed ?? (await code.seal(path, startLine, endLine)));
 
   const { lines, blocks } = await code.file(path);
   const own = await blocksAt(site, code);
@@ -55,11 +55,11 @@ async function placeOf(site: Site, { category, check }: Finding, code: HeadCode)
 
   const isMarked = ({ number }: { number: number }): boolean => number >= startLine && number <= endLine;
   const marked = lines.filter(isMarked).map(({ text }) => text.trim());
-  const sealed = marked.some((text) => text.includes(MASK)) ? await code.seal(path, startLine, endLine) : null;
+  const hidden = marked.some((text) => text.includes(MASK)) ? await code.seal(path, startLine, endLine) : null;
   const ownLines = own.flatMap((block) => block.lines);
   // Comments belong to no block.
-  if (own.length === 0) return place([marked, sealed]);
-  return place([around, sealed], ownLines.findIndex(isMarked), ownLines.findLastIndex(isMarked));
+  if (own.length === 0) return place([marked, hidden]);
+  return place([around, hidden], ownLines.findIndex(isMarked), ownLines.findLastIndex(isMarked));
 }
 
 async function blocksAt(site: Site, code: HeadCode): Promise<Block[]> {

@@ -31,6 +31,7 @@ export async function fateOf({ issue, stands, file }: Followed, { origin, ruleHo
   const isModel = issue.source === 'model';
   const isChanged = stands && issue.excerpt.some(({ marked, kind }) => marked && kind !== 'context');
   if (!ruleHolds(issue)) return { issue, fate: 'withdrawn' };
+  if (issue.commit && origin?.leftOut?.commits && isBlocking(issue)) return { issue, fate: 'unread' };
   if (isModel && stands) return { issue, fate: isNarrow(origin) && !isChanged ? 'committed' : 'stands' };
   if (isModel && file?.disposition === 'unreviewed') return { issue, fate: 'unread' };
 

@@ -34,3 +34,16 @@ export function applyMasks(text: string, secrets: Secret[]): string {
   }
   return masked + text.slice(position);
 }
+
+/** The values that a line's masks hide. */
+export function underMasks(line: string, masked: string): string[] {
+  if (line === masked) return [];
+  const [first = '', ...rest] = masked.split(MASK);
+  let start = first.length;
+  return rest.map((shown, index) => {
+    const end = index === rest.length - 1 ? line.length - shown.length : line.indexOf(shown, start + 1);
+    const value = line.slice(start, end).trim();
+    start = end + shown.length;
+    return value;
+  });
+}

@@ -48,7 +48,7 @@ export async function loadSettings(input: SettingsInput): Promise<LoadedSettings
     return loaded(Settings.parse({}), 'the defaults', ...misnamed);
   }
   // Outside a repair, a model with no price stops only the reviews that would use it.
-  const base = await tryParse(await decodeText(bytes), BASE_NAME, isEdited ? input.prices : undefined);
+  const base = await tryParse(decodeText(bytes), BASE_NAME, isEdited ? input.prices : undefined);
   if (!(base instanceof WinnowError)) return loaded(base, "the base's");
   if (isEdited)
     return { ...loaded(Settings.parse({}), 'the defaults', await maskText('', base.message)), isRepair: true };
@@ -62,7 +62,7 @@ async function checkHead({ snapshot, files, prices }: SettingsInput): Promise<Fi
   if (!file || (!snapshot && file.status !== 'added')) return [];
   const added = file.hunks.flatMap(numberLines).filter(({ kind }) => kind === 'added');
   const bytes = (await snapshot?.read('head', [SETTINGS_FILE]))?.get(SETTINGS_FILE);
-  const text = snapshot ? bytes && (await decodeText(bytes)) : added.map((line) => line.text).join('\n');
+  const text = snapshot ? bytes && decodeText(bytes) : added.map((line) => line.text).join('\n');
   const head = await tryParse(text, SETTINGS_FILE, prices);
   if (!(head instanceof WinnowError)) return [];
   const line = added[0]?.newLine ?? file.hunks[0]?.newStart ?? 1;

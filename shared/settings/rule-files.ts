@@ -30,7 +30,7 @@ export async function loadRuleFiles(input: {
   for (const path of paths) {
     const bytes = found.get(path);
     if (!bytes) continue;
-    const text = (await decodeText(bytes))?.replace(/\r\n/g, '\n').trim();
+    const text = decodeText(bytes)?.replace(/\r\n/g, '\n').trim();
     if (text === undefined) undecodable.push(path);
     if (!text) continue;
     // A copy in a sibling folder is kept, since it governs other files.

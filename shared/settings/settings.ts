@@ -1,5 +1,6 @@
 import { type Document, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
+import { REPLACEMENT } from '../diff/decode.ts';
 import { messageOf, WinnowError } from '../errors.ts';
 import { MAX_SETTINGS_BYTES } from '../limits.ts';
 import { REVIEW_TYPES } from '../review/review-types.ts';
@@ -24,6 +25,10 @@ export function parseSettings(text: string, name: string): Settings {
     throw new WinnowError('invalid_settings', `${name} is over the limit of ${MAX_SETTINGS_BYTES / 1024} KB.`);
   }
   const parsed = Settings.safeParse(withoutEmptyKeys(readYaml(text, name)), { reportInput: true });
+  // A stray byte does no harm in a comment, but a glob or a pattern with one would never match.
+  if (JSON.stringify(parsed.data)?.includes(REPLACEMENT)) {
+    throw new WinnowError('invalid_settings', `${name} has a value that is not UTF-8. Save it as UTF-8.`);
+  }
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, 5).map(explain);
   throw new WinnowError('invalid_settings', `${name} is not valid: ${problems.join('; ')}.`);

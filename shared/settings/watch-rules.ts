@@ -20,8 +20,8 @@ export async function compileWatchRules(rules: WatchRule[], source = 'The settin
   return rules.map((rule, index) => {
     const watches = matchGlobs([rule.glob]);
     try {
-      const expression = RE2JS.compile(rule.pattern);
-      return { ...rule, watches, matches: (line) => expression.test(line) };
+      const expression = RE2JS.compile(rule.pattern.normalize());
+      return { ...rule, watches, matches: (line) => expression.test(line.normalize()) };
     } catch (cause) {
       throw new WinnowError(
         'invalid_settings',

@@ -22,7 +22,7 @@ export async function loadGeneratedAttribute(
 ): Promise<GeneratedAttribute> {
   const linesByFolder = new Map<string, Line[]>();
   for (const [path, bytes] of (await snapshot?.read('base', governingPaths(files, ['.gitattributes']))) ?? []) {
-    linesByFolder.set(folderOf(path), ((await decodeText(bytes)) ?? '').split('\n').flatMap(parseLine));
+    linesByFolder.set(folderOf(path), (decodeText(bytes) ?? '').split('\n').flatMap(parseLine));
   }
   return (path) => {
     for (const folder of linesByFolder.size > 0 ? foldersAbove(path).reverse() : []) {

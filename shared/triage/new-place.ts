@@ -1,5 +1,5 @@
 // A move's diff leaves out the lines that now stand in another place, where they can mean something else.
-import { decodeText } from '../diff/decode.ts';
+import { decodeText, REPLACEMENT } from '../diff/decode.ts';
 import type { FileDiff, Hunk } from '../diff/file-diff.ts';
 import type { PathTest } from '../settings/globs.ts';
 import type { CompiledRule } from '../settings/watch-rules.ts';
@@ -39,8 +39,8 @@ export async function asAdded(files: FileDiff[], snapshot: Snapshot | undefined)
     );
     for (const file of batch) {
       const bytes = heads.get(file.path);
-      const text = bytes && (await decodeText(bytes));
-      if (text === undefined) continue;
+      const text = bytes && decodeText(bytes);
+      if (text === undefined || text.includes(REPLACEMENT)) continue;
       const lines = text.replace(/\n$/, '').split('\n');
       const hunk: Hunk = { oldStart: 1, newStart: 1, heading: '', lines: lines.map((line) => `+${line}`) };
       wholes.set(file, { ...file, content: 'text', hunks: [hunk] });

@@ -54,7 +54,16 @@ export const MARKDOWN_WORDS = [
 const markup = phrase([...MARKDOWN_WORDS, '\r', '\u2028']);
 const render = (markdown: string) => renderToStaticMarkup(createElement(Markdown, null, markdown));
 const tagsIn = (markdown: string) => [...render(markdown).matchAll(/<(\w+)/g)].map(([, tag]) => tag);
-const STATE = { commit: 'abc', round: 2, seen: { at: '2024', ids: ['1'] }, threadsAgree: true, issues: [] };
+const STATE = {
+  commit: 'abc',
+  round: 2,
+  seen: { at: '2024', ids: ['1'] },
+  threadsAgree: true,
+  issues: [],
+  files: [],
+  approvedFiles: [],
+  sightings: [],
+};
 
 export const messageTargets: Target[] = [
   {
