@@ -1,4 +1,5 @@
 import { lineNumberOn, numberLines, type Side } from '../diff/file-diff.ts';
+import { isBlocking } from '../review/issue.ts';
 import type { Piece } from '../triage/piece.ts';
 import { type Candidate, ReadAnswer } from './answers.ts';
 import { Unanswered } from './caller.ts';
@@ -97,7 +98,12 @@ async function read({ brief, caller }: Reviewer, pieces: Piece[]): Promise<Readi
     ...candidate,
     path: resolve(candidate.path) ?? candidate.path,
   }));
-  return { candidates: [...candidates, ...pieces.flatMap((piece) => piece.candidates ?? [])], summaries };
+  const fromChecks = pieces
+    .flatMap((piece) => piece.candidates ?? [])
+    .filter(
+      (doubt) => !candidates.some((own) => own.path === doubt.path && own.line === doubt.line && isBlocking(own)),
+    );
+  return { candidates: [...candidates, ...fromChecks], summaries };
 }
 
 /** A unit can hold several chunks of one file. */

@@ -34,15 +34,18 @@ function isMadeUp(path: string): boolean {
 
 /** A manifest's hunk may not show the line that makes it a Secret. */
 export async function sidesForMasks(file: FileDiff, snapshot: Snapshot | undefined): Promise<Sides> {
-  const { path, oldPath, status, hunks } = file;
-  if (!isManifest(path) || isLockFile(path) || status === 'added' || status === 'deleted' || hunks.length === 0)
-    return {};
+  const { path, oldPath } = file;
+  if (!needsSidesForMasks(file)) return {};
   const read = async (side: SnapshotSide, name: string): Promise<string | undefined> => {
     const bytes = (await snapshot?.read(side, [name]))?.get(name);
     return bytes && decodeText(bytes);
   };
   const [base, head] = await Promise.all([read('base', oldPath ?? path), read('head', path)]);
   return { old: base, new: head };
+}
+
+export function needsSidesForMasks({ path, status, hunks }: FileDiff): boolean {
+  return isManifest(path) && !isLockFile(path) && status !== 'added' && status !== 'deleted' && hunks.length > 0;
 }
 
 function suspectMasks(file: FileDiff, origin: string | undefined, { mayHideCode }: MaskedFile): string | undefined {

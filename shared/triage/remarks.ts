@@ -10,7 +10,7 @@ export function remarksOn(file: FileDiff): string[] {
   return [
     describeMode(file),
     describeLineEndings(file),
-    holdsSecrets ? 'a file for secrets: every value is masked, whatever it is' : undefined,
+    holdsSecrets ? 'a file for secrets: values that may be secret are masked' : undefined,
   ].filter((remark) => remark !== undefined);
 }
 

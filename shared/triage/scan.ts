@@ -61,7 +61,7 @@ export async function scan(given: FileDiff, facts: Facts): Promise<Scan> {
   const isText = view || file === whole;
   const unreadable = whyUnreadable(isText ? { ...file, content: 'text' } : file, hunks, facts.binarySuspicion);
   if (unreadable) return skipped({ disposition: 'unreviewed', ...unreadable });
-  const opaque = whyOpaque(file);
+  const opaque = whyOpaque(file, isReadWhole);
   if (opaque) return skipped({ disposition: 'opaque', reason: opaque });
 
   const unseen = isReadWhole && !whole ? unread('needs_person', 'moved to where its unseen lines matter') : undefined;

@@ -6,12 +6,14 @@ import { matchGlobs } from '../settings/globs.ts';
 import type { Settings } from '../settings/schema.ts';
 import { compileWatchRules } from '../settings/watch-rules.ts';
 import { hiding } from '../snapshot/hiding.ts';
+import { preloaded } from '../snapshot/preloaded.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { findSuspectBinaries } from './binary.ts';
 import { checkFile, type Doubt, linesOfHit } from './checks.ts';
 import { chunkHunks, countChanged } from './chunk.ts';
 import { classify, criticalPaths, isMostlyTests, riskiestFirst } from './classify.ts';
 import { findGenerated } from './generated.ts';
+import { needsSidesForMasks } from './masked.ts';
 import { asAdded, needsWholeCheck, needsWholeReading } from './new-place.ts';
 import { hiddenFromModels } from './paths.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
@@ -46,6 +48,7 @@ interface Input {
   settings: Settings;
 }
 
+const BATCH_FILES = 100;
 const LARGE_PIECE_CHARS = MAX_UNIT_CHARS / 2;
 
 /** Tier 1: decides what becomes of each file, runs the checks, and cuts what a model is to read into pieces. */
@@ -59,7 +62,8 @@ export async function triage(input: Input): Promise<Triage> {
   const { answers, notes } = await examine(
     scans.map(({ file, hits, shown, view }) => ({
       file,
-      flaggedLines: view ? [] : hits.flat().flatMap(linesOfHit),
+      // The lines of a moved file are new where they stand, however little they changed.
+      flaggedLines: view || file.oldPath !== null ? [] : hits.flat().flatMap(linesOfHit),
       isRead: shown.length > 0 && !view,
     })),
     snapshot,
@@ -104,18 +108,24 @@ async function scanAll(input: Input): Promise<Scan[]> {
     snapshot,
   );
   const scans: Scan[] = [];
-  for (const file of files) {
-    scans.push(
-      await scan(file, {
-        snapshot,
-        rules,
-        origin: origins.get(file.path),
-        generated: generated.reasons.get(file),
-        binarySuspicion: suspectBinaries.get(file),
-        whole: wholes.get(file),
-        isReadWhole: readWhole.has(file),
-      }),
-    );
+  for (let from = 0; from < files.length; from += BATCH_FILES) {
+    const batch = files.slice(from, from + BATCH_FILES);
+    const sided = batch.filter(needsSidesForMasks);
+    const paths = { base: sided.map(({ path, oldPath }) => oldPath ?? path), head: sided.map(({ path }) => path) };
+    const atHand = snapshot && (await preloaded(snapshot, paths));
+    for (const file of batch) {
+      scans.push(
+        await scan(file, {
+          snapshot: atHand,
+          rules,
+          origin: origins.get(file.path),
+          generated: generated.reasons.get(file),
+          binarySuspicion: suspectBinaries.get(file),
+          whole: wholes.get(file),
+          isReadWhole: readWhole.has(file),
+        }),
+      );
+    }
   }
   return scans;
 }

@@ -29,6 +29,9 @@ const CASES = {
   'src/.next/page.ts': [READ, ...added('src/.next/page.ts')],
   '.github/actions/a/dist/index.js': [READ, ...edited('.github/actions/a/dist/index.js', 'one();\n', 'two();\n')],
   'app/__pycache__/a.pyc': [PERSON, ...edited('app/__pycache__/a.pyc', '\0\0one', '\0\0two')],
+  'Cargo.lock': [READ, ...added('Cargo.lock')],
+  'bun.lockb': [PERSON, ...added('bun.lockb', '#!/usr/bin/env bun\n\0\0\0')],
+  'old/dist/c.js': [READ, {}, { 'old/dist/c.js': 'byHand();\n' }],
   'link.lock': [READ, {}, {}],
   'module.lock': [PERSON, {}, {}],
   'nul/yarn.lock': [PERSON, ...edited('nul/yarn.lock', 'a@1:\n', `${NULS}a@2:\n`)],
@@ -41,13 +44,13 @@ const CASES = {
   'page.tmpl': [PERSON, ...edited('page.tmpl', 'Hello\n', `${NULS}Hello {{ run }}\n`)],
   'tool.run': [PERSON, ...added('tool.run', `${NULS}run tool\n`)],
 
-  'src/from-lock.js': [PERSON, ...moved('earlier.lock', 'src/from-lock.js')],
-  'src/from-ignored.js': [PERSON, ...moved('docs/sample.js', 'src/from-ignored.js')],
+  'src/from-lock.js': [READ, ...moved('earlier.lock', 'src/from-lock.js')],
+  'src/from-ignored.js': [READ, ...moved('docs/sample.js', 'src/from-ignored.js')],
   'src/from-image.js': [PERSON, ...moved('logo.png', 'src/from-image.js', `/*${NULS}*/ fromImage();\n`)],
   'lib/native.so': [PERSON, ...moved('blob.dat', 'lib/native.so', '\0\0\0\0native')],
-  'api/REVIEW.md': [PERSON, ...moved('api/notes.md', 'api/REVIEW.md')],
-  'web/old.md': [PERSON, ...moved('web/REVIEW.md', 'web/old.md')],
-  '.github/workflows/login.yml': [PERSON, ...moved('auth/login.yml', '.github/workflows/login.yml')],
+  'api/REVIEW.md': [READ, ...moved('api/notes.md', 'api/REVIEW.md')],
+  'web/old.md': [READ, ...moved('web/REVIEW.md', 'web/old.md')],
+  '.github/workflows/login.yml': [READ, ...moved('auth/login.yml', '.github/workflows/login.yml')],
 
   'src/masked.js': [
     PERSON,
@@ -76,13 +79,15 @@ const CASES = {
   ],
 
   // What is honestly generated, or has no text, still costs nothing.
-  'old/dist/b.js': [SKIPPED, { 'old/dist/a.js': 'a();\n' }, { 'old/dist/b.js': 'second();\n' }],
+  'old/dist/b.js': [
+    SKIPPED,
+    { 'old/dist/a.js': 'a();\n' },
+    { 'old/dist/b.js': 'second();\n', 'old/b.ts': 'second();\n' },
+  ],
   'api/b_pb2.py': [SKIPPED, { 'other/a_pb2.py': 'a = 1\n' }, { 'api/b_pb2.py': 'second = 2\n' }],
-  'Cargo.lock': [SKIPPED, ...added('Cargo.lock')],
-  'bun.lockb': [SKIPPED, ...added('bun.lockb', '#!/usr/bin/env bun\n\0\0\0')],
   'icon.png': [SKIPPED, ...added('icon.png', '\x01PNG\0\0\0')],
   'photo.jpeg': [SKIPPED, ...moved('photo.jpg', 'photo.jpeg', '\x01JPG\0\0\0')],
-  'src/typed.ts': [SKIPPED, ...moved('src/typed.js', 'src/typed.ts')],
+  'src/typed.ts': [READ, ...moved('src/typed.js', 'src/typed.ts')],
   'src/login.js': [READ, ...added('src/login.js', `const password = '${['hunter', 2].join('')}';\n`)],
 };
 
@@ -119,7 +124,8 @@ describe.each(Object.entries(ROUTES))('from %s', (_, review) => {
 
     const ended = await review(old, await startModel(findsNothing));
 
-    expect(fatesOf(ended)).toEqual({ 'db/drop.sql': expect.stringMatching(PERSON), 'src/a.js': 'reviewed: ' });
+    expect(fatesOf(ended)).toEqual({ 'db/drop.sql': 'reviewed: ', 'src/a.js': 'reviewed: ' });
+    expect(ended.result.files.filter(({ signOff }) => signOff)).toMatchObject([{ path: 'db/drop.sql' }]);
     expect(ended.result.issues).toMatchObject([{ source: 'check', title: 'No' }]);
   });
 });

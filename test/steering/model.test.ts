@@ -193,7 +193,7 @@ test('nor for a pull request that is submitted by number', async () => {
   expect((await review(patch, { pr: 1 })).state).toBe('changes_requested');
 });
 
-test("a caller's own iteration cannot lend a dismissed issue's id to one that is posted", async () => {
+test("a caller's own iteration cannot lend a dismissed issue's id to other code", async () => {
   const { client, host, deliver, ended, current, checkOn } = await openService(HOSTS[0][1]);
   const pull = host.open({ files: { ...ONE_BUG, 'src/harmless.ts': 'BUG(0);\n' } });
   await deliver(pull.opened);
@@ -211,7 +211,7 @@ test("a caller's own iteration cannot lend a dismissed issue's id to one that is
     );
   await submit({ 'other.ts': 'one();' });
   await submit({ 'other.ts': 'two();' });
-  expect((await submit(ONE_BUG, [{ ...real, id: harmless.id }])).state).toBe('approved');
+  expect((await submit(ONE_BUG, [{ ...real, id: harmless.id }])).state).toBe('changes_requested');
 
   await deliver(pull.push({ 'src/harmless.ts': null }));
 
