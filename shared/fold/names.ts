@@ -14,6 +14,7 @@ const OPERATOR = /^(?:[-+*/%&|^~<>=!?]|await|not|and|or)$/;
 /** Words that stand beside a value and say nothing of what it is for. */
 const NAMELESS = /^(?:return|yield|if|elif|else|while|case|default|await|not|and|or|new|try|do)$/;
 const PARENT_KEY = /^[\s-]*["']?([\w./-]+)["']?\s*:\s*[{[]?\s*$|^\s*<([\w.:-]+)>\s*$/;
+const SECTION = /^\[.+\]\s*$/;
 
 export const isLiteralWord = (text: string): boolean => LITERAL.test(text);
 
@@ -51,21 +52,34 @@ export function namesOfLiteral(place: Place): string[] | undefined {
   const inner = stringAt < 0 ? null : /(?<!\w)(\w+)\\?["']?\s*[:=][\s\\"']*$/.exec(row.text.slice(stringAt, column));
   const compared = /^[<>=!]$/.test(signAt(tokens, index + 1)) ? chainAfter(tokens, index + 1) : [];
   const own = [...namesBefore(tokens, start), ...compared];
-  const indent = indentOf(row.text);
+  const outer = own.length > 0 ? parentOfKey(place, own) : namesOfBlock(place);
+  return outer && [...outer, ...own, inner?.[1] ?? ''];
+}
+
+/** A line that begins with a closing bracket still belongs to the line that opened it. */
+function blockIndentOf({ tokens }: Place): number {
+  return indentOf(tokens[0]?.row.text ?? '') + Number(/^[)\]}]$/.test(signAt(tokens, 0)));
+}
+
+function openingLineOf(place: Place): string | undefined {
+  const indent = blockIndentOf(place);
+  return place.above().findLast((line) => line.trim() !== '' && indentOf(line) < indent);
+}
+
+/** For a value with no name on its line: those of the line that opens its block, and a key on the line above. */
+function namesOfBlock(place: Place): string[] | undefined {
+  if (blockIndentOf(place) === 0) return [];
+  const [, key = ''] = /^\s*["']([\w.-]+)["'],\s*$/.exec(place.above().at(-1) ?? '') ?? [];
+  const names = (openingLineOf(place)?.match(/[\p{L}\p{N}_$]+/gu) ?? []).filter(isName);
+  return names.length > 0 ? [...names, key] : undefined;
+}
+
+/** `enabled` is named by the key or section that it is under, and `value` by the `name` beside it. */
+function parentOfKey(place: Place, own: string[]): string[] {
   const above = place.above();
-  const opening = above.findLast((line) => line.trim() !== '' && indentOf(line) < indent);
-  if (own.length === 0) {
-    const names = opening?.match(/[\p{L}\p{N}_$]+/gu)?.filter(isName) ?? [];
-    return names.length > 0 || indent === 0 ? [...names, inner?.[1] ?? ''] : undefined;
-  }
-  // `enabled` is named by the key that it is under, and `value` by the `name` beside it.
-  const parent =
-    own.join() === 'value'
-      ? above.at(-1)?.trim()
-      : PARENT_KEY.exec(opening ?? '')
-          ?.slice(1)
-          .join('');
-  return [parent ?? '', ...own, inner?.[1] ?? ''];
+  if (own.join() === 'value') return [above.at(-1)?.trim() ?? ''];
+  const [, key, element] = PARENT_KEY.exec(openingLineOf(place) ?? '') ?? [];
+  return [key ?? element ?? above.findLast((line) => SECTION.test(line)) ?? ''];
 }
 
 /** The names in the same item of a list or, for a bare argument, the callee and the keys that it is given. */
