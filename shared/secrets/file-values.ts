@@ -6,7 +6,9 @@ import type { SecretFileKind } from './secret-files.ts';
 import { isCiphertext, looksChosen, PUBLIC_ARMOUR } from './values.ts';
 
 const VARIABLE = /^[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*/;
-const STRUCTURE = /^(?:-----(?:BEGIN|END) [A-Z0-9 ]+-----|\[[\w -]+\])$/;
+/** Armour, a section's heading, or one of direnv's own commands. */
+const STRUCTURE =
+  /^(?:-----(?:BEGIN|END) [A-Z0-9 ]+-----|\[[\w -]+\]|(?:use|layout|dotenv(?:_if_exists)?|source_up|watch_file|PATH_add)(?: [a-z\d./#_-]{1,40}){0,3})$/;
 const COMMENT = /^\s*[#;]/;
 /** What SOPS and dotenvx write beside their ciphertext. */
 const BOOKKEEPING = /^(?:sops_|DOTENV_PUBLIC_KEY)/;

@@ -18,6 +18,7 @@ export function isHarmless(name: string, value: string): boolean {
   if (value.replace(VARIABLE, '') === '' || isPointer(value)) return true;
   if (SWITCH.test(value)) return !secretNamed(name) || namesSwitch(name);
   if (hintsAtSecret(name)) return false;
+  if (/commit|revision|sha\d*$|digest|checksum/i.test(name) && /^(?:sha256:)?[\da-f]{7,64}$/.test(value)) return true;
   if (/^\d{1,12}$/.test(value) && namesSetting(name)) return true;
   if (/mail|from|sender|contact/i.test(name) && /^[a-z.+_-]+@[a-z.-]+\.[a-z]+$/.test(value)) return true;
   const filled = value

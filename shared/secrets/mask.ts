@@ -1,3 +1,4 @@
+import { findColumnValues } from './columns.ts';
 import { findFileValues } from './file-values.ts';
 import { findKeyBlocks } from './key-blocks.ts';
 import { findPasswords } from './passwords.ts';
@@ -18,6 +19,7 @@ export function findSecrets(path: string, text: string, oldPath: string | null =
     ...findKeyBlocks(text),
     ...findPasswords(path, text).map((secret) => (sealed.has(secret.start) ? { ...secret, severity: null } : secret)),
     ...findStatementPasswords(text),
+    ...findColumnValues(path, text),
     // What was a password under the old name is not shown under the new one.
     ...(oldPath ? findPasswords(oldPath, text).map(({ start, end }) => maskOnly(start, end)) : []),
     ...(kind ? findFileValues(kind, text) : []),

@@ -89,7 +89,8 @@ function shouldMask({ name, operator, value, isQuoted, isTight }: Assignment, sy
 }
 
 function severityOf({ name, operator, value, isQuoted }: Assignment, syntax: Syntax): Secret['severity'] {
-  if (!assigns(operator) || !looksReal(value) || (!isQuoted && syntax !== 'configuration')) return null;
+  const givesValue = assigns(operator) || operator === '||' || operator === '??';
+  if (!givesValue || !looksReal(value) || (!isQuoted && syntax !== 'configuration')) return null;
   if (/pass|secret|private/i.test(name)) return 'high';
   // Many API keys are meant to be public, and most tokens are not credentials.
   return /key/i.test(name) ? 'medium' : null;

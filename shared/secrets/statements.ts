@@ -38,6 +38,11 @@ const FORMS: Form[] = [
   form(String.raw`^[ \t]{0,40}(?:ENV|setenv|SetEnv|setx)[ \t]{1,9}${NAME}[ \t]{1,40}${ARGUMENT}`, 'm'),
   form(String.raw`^[ \t]{0,40}(?:requirepass|masterauth)[ \t]{1,9}${ARGUMENT}[ \t\r]{0,9}$`, 'm'),
   form(after('mysql|mysqldump|mysqladmin|mariadb', '-p') + ARGUMENT),
+  form(
+    String.raw`(?:\b(?:getConnection|login|authenticate|\w{0,20}(?:BasicAuth|Credentials?))\(|\bauth ?= ?\()(?:[^,()\n]{1,200}, ?){1,2}(?:${QUOTED})\)`,
+    '',
+    true,
+  ),
   form(String.raw`\bsshpass -p ?${ARGUMENT}`),
   form(after('(?:docker|podman|az|registry) login|mongo|mongosh|mongodump', '-p ') + ARGUMENT),
   form(after('redis-cli', '-a ') + ARGUMENT),

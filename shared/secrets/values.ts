@@ -41,7 +41,9 @@ export function mixesLettersAndDigits(value: string): boolean {
 /** Stricter than a mix, which identifiers such as `base64Token` also are. */
 export function looksRandom(value: string): boolean {
   if (value.length < 8 || !mixesLettersAndDigits(value)) return false;
-  return (value.match(/\d+/g) ?? []).length >= 3 || /\w[!@#%^]/.test(value);
+  // Words in camel case have few changes of case for their length.
+  const isJumbled = (value.match(/[a-z][A-Z]|[A-Z]{2}[a-z]|\d+/g) ?? []).length >= Math.max(4, value.length / 4);
+  return isJumbled || (value.match(/\d+/g) ?? []).length >= 3 || /\w[!@#%^]/.test(value);
 }
 
 /** Whether the value is worth stopping a change for. */

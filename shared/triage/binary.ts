@@ -4,7 +4,7 @@ import type { FileDiff } from '../diff/file-diff.ts';
 import { isPointer } from '../diff/lfs.ts';
 import { folderOf, nameOf } from '../settings/base-files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
-import { isConfiguration, isData, isLockFile, isSourceCode, isTest, steersReviews } from './paths.ts';
+import { isConfiguration, isData, isExample, isLockFile, isSourceCode, isTest, steersReviews } from './paths.ts';
 import { readStarts } from './read-starts.ts';
 
 /** ELF, Windows, WebAssembly, Mach-O and Java, and a script with a binary payload. */
@@ -15,6 +15,7 @@ const UNSEEN_TEXT_NAME = /\.(?:ipynb|tmpl|tpl|j2|patch|diff|proto|graphql|hcl|se
 /** JSON or XML of this size is a data set. */
 const LEAST_DATA_BYTES = 100_000;
 
+const KEY_STORE = /(?<!\bdebug)\.(?:p12|pfx|jks|keystore|kdbx)$/i;
 const NOT_TEXT = 'source that is not text';
 const IN_LFS = 'stored in Git LFS, and may be source';
 
@@ -81,8 +82,11 @@ function suspicionOfPointer({ path, newMode, lfs }: FileDiff, baseStart = ''): s
   return isNamedAsText(path) || UNSEEN_TEXT_NAME.test(path) || isBare(path) || wasText ? IN_LFS : undefined;
 }
 
-function suspicionOf({ path, newMode }: FileDiff, start = '', baseStart = ''): string | undefined {
+function suspicionOf({ path, newMode }: FileDiff, headStart: string | undefined, baseStart = ''): string | undefined {
   if (isNamedAsText(path)) return NOT_TEXT;
+  if (KEY_STORE.test(path) && !isTest(path) && !isExample(path)) return 'key store';
+  if (headStart === '') return 'binary file emptied';
+  const start = headStart ?? '';
   if (EXECUTABLE_NAME.test(path) || EXECUTABLE_STARTS.some((magic) => start.startsWith(magic))) {
     return 'binary executable';
   }

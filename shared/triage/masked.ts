@@ -5,6 +5,7 @@ import type { FileDiff } from '../diff/file-diff.ts';
 import { type Unread, unread } from '../review/unread.ts';
 import type { MaskedFile } from '../secrets/mask-hunks.ts';
 import { isManifest } from '../secrets/records.ts';
+import { MASK } from '../secrets/secret.ts';
 import { isPlainCopy, isTemplate, secretFileKind } from '../secrets/secret-files.ts';
 import type { Sides } from '../secrets/side-secrets.ts';
 import { nameOf } from '../settings/base-files.ts';
@@ -48,11 +49,16 @@ export function needsSidesForMasks({ path, status, hunks }: FileDiff): boolean {
   return isManifest(path) && !isLockFile(path) && status !== 'added' && status !== 'deleted' && hunks.length > 0;
 }
 
-function suspectMasks(file: FileDiff, origin: string | undefined, { mayHideCode }: MaskedFile): string | undefined {
+function suspectMasks(
+  file: FileDiff,
+  origin: string | undefined,
+  { mayHideCode, hunks }: MaskedFile,
+): string | undefined {
   const { path, status, newMode } = file;
   if (status === 'deleted') return undefined;
   const isCode = isSourceCode(path) || runsInCi(path) || nameOf(path) === '.envrc';
-  if (secretFileKind(path)) return isCode && file.additions > 0 ? 'code in a secrets file' : undefined;
+  const masksNewLine = hunks.some(({ lines }) => lines.some((line) => line[0] === '+' && line.includes(MASK)));
+  if (secretFileKind(path)) return isCode && masksNewLine ? 'code in a secrets file' : undefined;
   if (secretFileKind(origin ?? ''))
     return isCode || !(isTemplate(path) || isPlainCopy(path)) ? 'renamed from a secrets file' : undefined;
   const mayRun =

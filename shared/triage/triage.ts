@@ -15,7 +15,7 @@ import { classify, criticalPaths, isMostlyTests, riskiestFirst } from './classif
 import { findGenerated } from './generated.ts';
 import { needsSidesForMasks } from './masked.ts';
 import { asAdded, needsWholeCheck, needsWholeReading } from './new-place.ts';
-import { hiddenFromModels } from './paths.ts';
+import { hiddenFromModels, isBuildOutput } from './paths.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from './piece.ts';
 import { remarksOn } from './remarks.ts';
 import { type Scan, scan } from './scan.ts';
@@ -154,7 +154,7 @@ function cutPieces(
   if (shown.length === 0) return [];
   const { path, oldPath, status } = file;
   const remarks = view
-    ? [view.remark]
+    ? [view.remark, ...remarksOn(file)]
     : [...remarksOn(file), ...(shown.length < all.length ? ['hunks that only reformat are left out'] : [])];
   const chunks = chunkHunks({ ...file, hunks: shown }, boundaries);
   return chunks.map((hunks, index) => ({
@@ -171,12 +171,18 @@ function cutPieces(
 /** Gives a piece to each move, change of mode and the like that a model would not otherwise learn of in full. */
 async function addMoves(triaged: (TriagedFile & { file: FileDiff })[], input: Input): Promise<Triage['toldWith']> {
   const { files, snapshot, settings } = input;
+  const isHidden = hiddenFromModels(settings.ignore);
+  // Other code can depend on generated source. Nothing but a path names build output.
+  const isLostSource = ({ path, status }: FileDiff): boolean =>
+    status === 'deleted' && !isHidden(path) && !isBuildOutput(path);
   const isLineless = ({ entry, pieces, file }: (typeof triaged)[number]): boolean =>
     pieces.length === 0 &&
-    (entry.disposition === 'reviewed' || (entry.disposition === 'data' && file.status !== 'modified'));
+    (entry.disposition === 'reviewed' ||
+      (entry.disposition === 'generated' && isLostSource(file)) ||
+      (entry.disposition === 'data' && file.status !== 'modified'));
   const others = triaged.filter((each) => !isLineless(each) && each.entry.disposition !== 'generated');
   const tree = snapshot && {
-    snapshot: hiding(snapshot, hiddenFromModels(settings.ignore)),
+    snapshot: hiding(snapshot, isHidden),
     renames: maskingOrigins(files),
   };
   const fileOf = ({ file }: { file: FileDiff }): FileDiff => file;

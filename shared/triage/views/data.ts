@@ -24,7 +24,8 @@ export const dataView: View = {
   async show({ file, hunks }) {
     if (pieceSize({ path: file.path, hunks }) < LEAST_CHARS) return undefined;
     const isJson = file.path.endsWith('.json');
-    const changed = hunks.flatMap(numberLines).filter(({ kind }) => kind !== 'context');
+    const all = hunks.flatMap(numberLines).filter(({ kind }) => kind !== 'context');
+    const changed = withoutKept(all);
     const shapes = new Map<string, { first: DiffLine; count: number }>();
     for (const line of changed) {
       const shape = line.kind + shapeOf(line.text, isJson);
@@ -32,7 +33,7 @@ export const dataView: View = {
       known.count++;
       shapes.set(shape, known);
     }
-    if (isJson && !areRecords(changed, shapes.size, file.path)) return undefined;
+    if (isJson && !areRecords(all, shapes.size, file.path)) return undefined;
 
     // The odd line out is the likeliest mistake.
     const rarest = [...shapes.values()].sort((a, b) => a.count - b.count).slice(0, MOST_SHAPES);
@@ -49,6 +50,16 @@ export const dataView: View = {
   },
 };
 
+/** A new line ending, order or trailing comma would otherwise bury the few lines whose values changed. */
+function withoutKept(lines: DiffLine[]): DiffLine[] {
+  const valuesOf = ({ text }: DiffLine): string => text.trim().replace(/,$/, '');
+  const surplus = new Map<string, number>();
+  for (const line of lines)
+    surplus.set(valuesOf(line), (surplus.get(valuesOf(line)) ?? 0) + (line.kind === 'added' ? 1 : -1));
+  const changed = lines.filter((line) => (surplus.get(valuesOf(line)) ?? 0) * (line.kind === 'added' ? 1 : -1) > 0);
+  return changed.length > 0 ? changed : lines;
+}
+
 const placeOf = ({ kind, oldLine, newLine }: DiffLine): string => `${kind} ${oldLine} ${newLine}`;
 
 /** What is left of a line without its values. The keys of JSON stay. */
@@ -58,6 +69,7 @@ function shapeOf(text: string, keepsKeys: boolean): string {
     .trim()
     .replace(/"(?:[^"\\]|\\.)*"(\s*:)?|[\p{L}\p{N}][\p{L}\p{N} ._:/@+-]*/gu, (value, colon) => {
       if (colon && keepsKeys) return value;
+      if (/^[0.]+$/.test(value)) return '0';
       return /^[\d ._:/+-]+$/.test(value) ? '9' : 'a';
     });
 }

@@ -82,6 +82,7 @@ function describeField({ entry, key, from: [from], to }: Difference, isSameRelea
   const change = (rank: number, what = told): Change[] => [
     { entry, rank, what, subject, near: key.slice(key.lastIndexOf('.') + 1) },
   ];
+  if (key === 'dev' && to === 'true' && !isNew) return change(Rank.alike, 'now installed only for development');
   if (DESCRIBES.test(key)) return isSameRelease ? change(Rank.counted, `${key.split('.')[0]} changed`) : [];
   if (IS_SCRIPT.test(key) && to === 'true') return change(Rank.unusual, 'NEW INSTALL SCRIPT');
   const isHeld = isSameRelease || (entry.isOwn && !isNew);
