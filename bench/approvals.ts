@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import pMap from 'p-map';
 import { startMessagesApi } from '../test/support/messages-api/server.ts';
-import { findsNothing, listed, passOf } from '../test/support/scripted-model.ts';
+import { refutesEverything } from '../test/support/scripted-model.ts';
 import { measure } from './measure.ts';
 
 const { values, positionals } = parseArgs({
@@ -16,16 +16,9 @@ const { values, positionals } = parseArgs({
   },
 });
 
-const refuteAll = (call) => {
-  const refuted = ({ candidate }) => ({ candidate, basis: 'Sound.', verdict: 'refuted', finding: null });
-  return { json: { verdicts: listed('candidates', call.prompt).map(refuted) } };
-};
-
 /** Why the commit is not approved, if it is not. */
 async function causeFor(dir: string, commit: string, parent: string): Promise<string | undefined> {
-  const api = await startMessagesApi({
-    answer: (call) => (passOf(call) === 'confirm' ? refuteAll : findsNothing)(call),
-  });
+  const api = await startMessagesApi({ answer: refutesEverything });
   const review = ['review', '--repo', dir, '--base', parent, '--commit', commit, '--format', 'json'];
   const run = await measure([process.execPath, resolve(values.dist, 'winnow.js'), ...review], api.env);
   await api.close();
