@@ -15,7 +15,8 @@ const UNSEEN_TEXT_NAME = /\.(?:ipynb|tmpl|tpl|j2|patch|diff|proto|graphql|hcl|se
 /** JSON or XML of this size is a data set. */
 const LEAST_DATA_BYTES = 100_000;
 
-const KEY_STORE = /(?<!\bdebug)\.(?:p12|pfx|jks|keystore|kdbx)$/i;
+/** These can hold secrets or people's data, and no check can look inside. */
+const STORE = /(?<!\bdebug)\.(?:p12|pfx|jks|keystore|kdbx|sqlite3?)$/i;
 const NOT_TEXT = 'source that is not text';
 const IN_LFS = 'stored in Git LFS, and may be source';
 
@@ -84,7 +85,7 @@ function suspicionOfPointer({ path, newMode, lfs }: FileDiff, baseStart = ''): s
 
 function suspicionOf({ path, newMode }: FileDiff, headStart: string | undefined, baseStart = ''): string | undefined {
   if (isNamedAsText(path)) return NOT_TEXT;
-  if (KEY_STORE.test(path) && !isTest(path) && !isExample(path)) return 'key store';
+  if (STORE.test(path) && !isTest(path) && !isExample(path)) return 'key store or database';
   if (headStart === '') return 'binary file emptied';
   const start = headStart ?? '';
   if (EXECUTABLE_NAME.test(path) || EXECUTABLE_STARTS.some((magic) => start.startsWith(magic))) {

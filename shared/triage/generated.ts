@@ -56,8 +56,11 @@ export async function findGenerated({ files, snapshot, settings, isCritical }: I
   }
   const paths = mayBeMarked.map(({ path }) => path);
   const starts = await readStarts(snapshot, 'base', paths);
-  for (const file of mayBeMarked) {
-    if (keepsHeader(file, starts.get(file.path))) reasons.set(file, 'marked generated in its header');
+  const marked = mayBeMarked.filter((file) => keepsHeader(file, starts.get(file.path)));
+  const hasInput = reasons.size + marked.length < files.length;
+  // Output that only loses lines, with no input changed, may have come from a generator that failed.
+  for (const file of marked.filter(({ status, additions }) => hasInput || additions > 0 || status === 'deleted')) {
+    reasons.set(file, 'marked generated in its header');
   }
   return { reasons, isSkippedPath: (path) => reasonFor(path) !== undefined };
 }

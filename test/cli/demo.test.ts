@@ -19,7 +19,7 @@ test("the demo runs on checks alone, whatever the user's git settings", async ()
   ]);
   expect(demo.result.edits).toContainEqual(expect.objectContaining({ files: 379, variants: [expect.anything()] }));
   expect(Object.fromEntries(files.map(({ path, disposition }) => [path, disposition]))).toMatchObject({
-    'package-lock.json': 'generated',
+    'package-lock.json': 'unreviewed',
     'assets/coupon.gif': 'opaque',
     'src/cart.js': 'unreviewed',
   });

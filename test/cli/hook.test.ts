@@ -34,7 +34,7 @@ test("core.hooksPath is respected, and someone else's hook is left alone", async
 test('a review that cannot run says how to commit all the same', async () => {
   const repository = createRepository({ '.winnow.yml': 'nonsense: 1\n' });
   await winnowIn(repository.dir).run('hook install');
-  expect(() => repository.commit({ '.winnow.yml': 'maxCost: 1\n' })).toThrow(/nonsense.*git commit --no-verify/s);
+  expect(() => repository.commit({ 'a.txt': 'a\n' })).toThrow(/nonsense.*git commit --no-verify/s);
 });
 
 test('a hook that an earlier version wrote is recognised', async () => {

@@ -10,7 +10,7 @@ describe('classes', () => {
   test.each([
     ['src/auth/session.ts', 'critical'],
     ['package.json', 'critical'],
-    ['.env.production', 'critical'],
+    ['config.py', 'critical'],
     ['.github/workflows/ci.yml', 'critical'],
     ['src/author.ts', 'important'],
     ['build/webpack.config.js', 'important'],
