@@ -1,20 +1,18 @@
 import { bundledDependencies } from './test/support/bundle-dependencies.mjs';
 
-/** Slower suites, which `npm run test:integration` runs so that `npm test` stays quick. */
-export const INTEGRATION = [
-  '/test/(hosts|git-remote|infra)/',
-  '/test/cli/(modes|post|remote|review|memory|interrupt)\\.test',
-  '/test/(budget/cap|fold/lookalikes|e2e/command-line)\\.test',
-  '/test/mcp/(tools|waiting)\\.test',
-];
+/** Each has a folder of that name in test/, and is given with the seconds that one of its tests may take. */
+const SLOW_SUITES = { integration: 60, faults: 300, web: 120, editor: 300, cloud: 300, package: 900 };
 
-/** The promises under faults, load and hostile input, which `npm run test:faults` runs. */
-export const FAULTS = '/test/(simulation|processes|load|fuzz|steering|histories)/';
+/** What npm needs to reach its registry, as `npm run` passes it on. The tests keep nothing else of the environment. */
+const NPM_SETTING = /^npm_config_(userconfig|globalconfig|cache|registry|cafile)$/i;
 
-export default {
-  roots: ['<rootDir>/test'],
+const globals = {
+  TEST_RUN_PID: process.pid,
+  NPM_SETTINGS: Object.fromEntries(Object.entries(process.env).filter(([name]) => NPM_SETTING.test(name))),
+};
+
+const common = {
   testMatch: ['**/*.test.ts', '**/*.test.tsx'],
-  testPathIgnorePatterns: ['<rootDir>/test/(cloud|web|editor|package)/', FAULTS, ...INTEGRATION],
   extensionsToTreatAsEsm: ['.ts', '.tsx', '.md'],
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }],
@@ -23,9 +21,26 @@ export default {
   },
   moduleNameMapper: { ...bundledDependencies, '\\.css$': '<rootDir>/test/support/no-styles.cjs' },
   setupFiles: ['<rootDir>/test/support/clean-environment.ts'],
-  globals: { TEST_RUN_PID: process.pid },
+  setupFilesAfterEnv: ['<rootDir>/test/support/time-limit.ts'],
   globalSetup: '<rootDir>/test/support/bundle-dependencies.mjs',
   globalTeardown: '<rootDir>/test/support/teardown.ts',
+};
+
+export default {
   maxWorkers: '100%',
-  testTimeout: 60_000,
+  projects: [
+    {
+      ...common,
+      displayName: 'unit',
+      roots: ['<rootDir>/test'],
+      testPathIgnorePatterns: Object.keys(SLOW_SUITES).map((name) => `<rootDir>/test/${name}/`),
+      globals: { ...globals, TEST_SECONDS: 60 },
+    },
+    ...Object.entries(SLOW_SUITES).map(([name, seconds]) => ({
+      ...common,
+      displayName: name,
+      roots: [`<rootDir>/test/${name}`],
+      globals: { ...globals, TEST_SECONDS: seconds },
+    })),
+  ],
 };

@@ -1,6 +1,6 @@
 // Holds a result against git and against what the model really received, using none of the product's own parsing.
 import { execFileSync } from 'node:child_process';
-import { MASK } from '../shared/secrets/mask.ts';
+import { MASK } from '../shared/core/secrets/mask.ts';
 import { passOf, shownLines } from '../test/support/scripted-model.ts';
 import type { Case } from './cases.ts';
 

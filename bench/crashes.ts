@@ -21,10 +21,10 @@ const seeds = Array.from({ length: count }, (_, at) => from + at);
 
 // The scenarios read this as they load.
 process.env.WINNOW_TEST_DIST ??= resolve('dist');
-const { crash, PHASES, VICTIMS } = await import('../test/processes/crash.ts');
-const { crowdOnEightReviews, crowdOnOneReview } = await import('../test/processes/crowd.ts');
-const { canMount, sizeLimit, smallDisk } = await import('../test/processes/disks.ts');
-const { fillUp } = await import('../test/processes/full-disk.ts');
+const { crash, PHASES, VICTIMS } = await import('../test/faults/processes/crash.ts');
+const { crowdOnEightReviews, crowdOnOneReview } = await import('../test/faults/processes/crowd.ts');
+const { canMount, sizeLimit, smallDisk } = await import('../test/faults/processes/disks.ts');
+const { fillUp } = await import('../test/faults/processes/full-disk.ts');
 
 const outcomes: Record<string, number> = {};
 async function tally(name: string, point: object, scenario: (point: object) => Promise<string>): Promise<string> {

@@ -2,12 +2,12 @@
 // What the formatting proof and the checks make of real commits. --list names the source files that are not proved.
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openCheckoutSnapshot } from '../clients/checkout/checkout-snapshot.ts';
-import { collectChange } from '../clients/checkout/collect-change.ts';
-import { parsePatch } from '../shared/diff/parse-patch.ts';
-import { Settings } from '../shared/settings/schema.ts';
-import { languageFor } from '../shared/syntax/languages.ts';
-import { triage } from '../shared/triage/triage.ts';
+import { parsePatch } from '../shared/core/diff/parse-patch.ts';
+import { Settings } from '../shared/core/settings/schema.ts';
+import { languageFor } from '../shared/core/syntax/languages.ts';
+import { openCheckoutSnapshot } from '../shared/edges/checkout/checkout-snapshot.ts';
+import { collectChange } from '../shared/edges/checkout/collect-change.ts';
+import { triage } from '../shared/pipeline/triage/triage.ts';
 import { loadCases } from './cases.ts';
 
 const { values, positionals } = parseArgs({

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { WinnowError } from '../shared/errors.ts';
-import { phrase } from '../test/fuzz/mutate.ts';
-import type { Reader } from '../test/fuzz/readers.ts';
+import { WinnowError } from '../shared/core/base/errors.ts';
+import { phrase } from '../test/faults/fuzz/mutate.ts';
+import type { Reader } from '../test/faults/fuzz/readers.ts';
 
 const SHORT_CHARS = 12_000;
 const FACTOR = 5;

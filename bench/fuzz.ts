@@ -3,9 +3,9 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import '../test/support/clean-environment.ts';
-import { READERS } from '../test/fuzz/readers.ts';
-import { fuzz } from '../test/fuzz/target.ts';
-import { closeService, TARGETS } from '../test/fuzz/targets.ts';
+import { READERS } from '../test/faults/fuzz/readers.ts';
+import { fuzz } from '../test/faults/fuzz/target.ts';
+import { closeService, TARGETS } from '../test/faults/fuzz/targets.ts';
 import { scratchDir, scratchRoot } from '../test/support/scratch.ts';
 import { findGrowth } from './fuzz-growth.ts';
 
@@ -49,7 +49,7 @@ async function growth(): Promise<boolean> {
 /** Needs a build. Each figure is that of the largest process that the case started. */
 async function limits(): Promise<boolean> {
   process.env.WINNOW_TEST_DIST ??= resolve('dist');
-  const { OVERSIZED } = await import('../test/fuzz/oversized.ts');
+  const { OVERSIZED } = await import('../test/faults/fuzz/oversized.ts');
   const [probe, peaks] = ['probe.cjs', 'peaks'].map((name) => join(scratchDir(), name));
   const record = `require('fs').appendFileSync(${JSON.stringify(peaks)}, process.resourceUsage().maxRSS + '\\n')`;
   writeFileSync(probe, `process.on('exit', () => ${record});`);

@@ -6,12 +6,12 @@ import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { openSqliteTable } from '../local/storage/sqlite-table.ts';
-import { covers } from '../shared/access/scope.ts';
-import { readPolicy } from '../shared/deployment/policy.ts';
-import { KeyStore } from '../shared/store/key-store.ts';
-import { SpendingStore } from '../shared/store/spending-store.ts';
-import { KEY, startServer } from '../test/load/server.ts';
-import { seedReview } from '../test/load/stored-reviews.ts';
+import { readPolicy } from '../shared/service/deployment/policy.ts';
+import { covers } from '../shared/service/deployment/scope.ts';
+import { KeyStore } from '../shared/service/store/key-store.ts';
+import { SpendingStore } from '../shared/service/store/spending-store.ts';
+import { KEY, startServer } from '../test/faults/load/server.ts';
+import { seedReview } from '../test/faults/load/stored-reviews.ts';
 import { percentile } from './load/figures.ts';
 
 const { values } = parseArgs({

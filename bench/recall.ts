@@ -4,12 +4,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openSqliteTable } from '../local/storage/sqlite-table.ts';
-import { createHttpEmbedder } from '../shared/adapters/embeddings/http-embedder.ts';
-import { readEmbeddingsSettings } from '../shared/adapters/embeddings/settings.ts';
-import { openRecall } from '../shared/recall/recall.ts';
-import { wordingOf } from '../shared/recall/terms.ts';
-import { cosine, quantize } from '../shared/recall/vectors.ts';
-import { MemoryStore } from '../shared/store/memory-store.ts';
+import { createHttpEmbedder } from '../shared/edges/adapters/embeddings/http-embedder.ts';
+import { readEmbeddingsSettings } from '../shared/edges/adapters/embeddings/settings.ts';
+import { MemoryStore } from '../shared/pipeline/memory/memory-store.ts';
+import { openRecall } from '../shared/pipeline/memory/recall/recall.ts';
+import { wordingOf } from '../shared/pipeline/memory/recall/terms.ts';
+import { cosine, quantize } from '../shared/pipeline/memory/recall/vectors.ts';
 import { distractors, PAIRS } from './recall-cases.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'winnow-recall-'));

@@ -1,11 +1,11 @@
-// Long runs of the simulation in test/simulation, and the replay of one seed.
+// Long runs of the simulation in test/faults/simulation, and the replay of one seed.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import pMap from 'p-map';
-import { PLANTED_BUGS } from '../test/simulation/planted-bugs.ts';
-import { buildSimulator, type Job, type Report } from '../test/simulation/simulator.ts';
+import { PLANTED_BUGS } from '../test/faults/simulation/planted-bugs.ts';
+import { buildSimulator, type Job, type Report } from '../test/faults/simulation/simulator.ts';
 
 const SCHEDULES_PER_PROCESS = 2500;
 

@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { numberLines } from '../shared/diff/file-diff.ts';
-import { parsePatch } from '../shared/diff/parse-patch.ts';
+import { numberLines } from '../shared/core/diff/file-diff.ts';
+import { parsePatch } from '../shared/core/diff/parse-patch.ts';
 import type { Case } from './cases.ts';
 
 export const KINDS = ['replaced', 'dropped', 'inserted', 'misspelt', 'reverted'];

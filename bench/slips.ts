@@ -1,10 +1,10 @@
 // node scripts/run.mjs bench/slips.ts --clones DIR [--rounds N] [--seed N] [--kind K] [CASE...]; docs/migrations.md has the method.
 import { parseArgs } from 'node:util';
-import { openCheckoutSnapshot } from '../clients/checkout/checkout-snapshot.ts';
-import { collectChange } from '../clients/checkout/collect-change.ts';
-import { priceList } from '../shared/budget/prices.ts';
-import { numberLines } from '../shared/diff/file-diff.ts';
-import { planReview } from '../shared/plan/plan-review.ts';
+import { numberLines } from '../shared/core/diff/file-diff.ts';
+import { openCheckoutSnapshot } from '../shared/edges/checkout/checkout-snapshot.ts';
+import { collectChange } from '../shared/edges/checkout/collect-change.ts';
+import { priceList } from '../shared/pipeline/budget/prices.ts';
+import { planReview } from '../shared/pipeline/plan/plan-review.ts';
 import { loadCases } from './cases.ts';
 import { KINDS, openPlanter, seededRandom } from './slips-planter.ts';
 

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib';
-import { WinnowError } from '../shared/errors.ts';
+import { WinnowError } from '../shared/core/base/errors.ts';
 import { bundleFunctions } from './bundle.ts';
 import { readSettings } from './settings.ts';
 import { WinnowStack } from './stack.ts';

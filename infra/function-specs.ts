@@ -1,5 +1,5 @@
 // Each function's size, and all that it may do with the table, the bucket and the secrets.
-import type { IndexName } from '../shared/store/ports.ts';
+import type { IndexName } from '../shared/contracts/ports/ports.ts';
 import { LONGEST_STEP_SECONDS, type Step } from '../statemachine/definition.ts';
 import type { Secrets } from './secrets.ts';
 

@@ -1,9 +1,9 @@
 // The operator's settings, from CDK context: cdk.json gives JSON values, and `-c name=value` gives strings.
 import * as z from 'zod';
-import { readEmbeddingsSettings } from '../shared/adapters/embeddings/settings.ts';
-import { priceList } from '../shared/budget/prices.ts';
-import { readPolicy } from '../shared/deployment/policy.ts';
-import { describeInvalid, WinnowError } from '../shared/errors.ts';
+import { describeInvalid, WinnowError } from '../shared/core/base/errors.ts';
+import { readEmbeddingsSettings } from '../shared/edges/adapters/embeddings/settings.ts';
+import { priceList } from '../shared/pipeline/budget/prices.ts';
+import { readPolicy } from '../shared/service/deployment/policy.ts';
 
 /** An empty value is refused, so that an unset shell variable cannot lift a cap. */
 function limit(fallback: number | 'none'): z.ZodType<string> {

@@ -2,8 +2,8 @@ import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
 import { type Attribute, AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
-import { EXPIRING_FOLDERS, SOURCE_RETENTION_DAYS } from '../shared/store/blob-keys.ts';
-import { INDEX_NAMES } from '../shared/store/ports.ts';
+import { EXPIRING_FOLDERS, SOURCE_RETENTION_DAYS } from '../shared/contracts/ports/blob-keys.ts';
+import { INDEX_NAMES } from '../shared/contracts/ports/ports.ts';
 
 export function createTable(scope: Construct): Table {
   const key = (name: string): Attribute => ({ name, type: AttributeType.STRING });

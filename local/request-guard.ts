@@ -1,6 +1,6 @@
 // Any page in the user's browser can send requests to loopback, or point a name of its own at it.
-import { isLoopback } from '../shared/api/server-settings.ts';
-import { WinnowError } from '../shared/errors.ts';
+import { isLoopback } from '../shared/contracts/api/server-settings.ts';
+import { WinnowError } from '../shared/core/base/errors.ts';
 
 const parse = (address: string): URL | undefined => (URL.canParse(address) ? new URL(address) : undefined);
 

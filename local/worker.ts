@@ -1,6 +1,6 @@
 // node worker.js NAME INPUT runs one execution for a command that did not wait. With --serve, it works for a server.
-import { ExecutionInput } from '../shared/store/ports.ts';
-import { openRuntime } from './runtime.ts';
+import { ExecutionInput } from '../shared/contracts/ports/ports.ts';
+import { openRuntime } from './runtime/runtime.ts';
 import { SERVE_FLAG } from './server/messages.ts';
 import { workForServer } from './server/worker-main.ts';
 

@@ -11,7 +11,7 @@ const MODULES = [
 ];
 
 /**
- * Puts the parsers where shared/syntax/tree-sitter/wasm-files.ts looks. Compressed, they are a tenth of the size.
+ * Puts the parsers where shared/core/syntax/tree-sitter/wasm-files.ts looks. Compressed, they are a tenth of the size.
  * Returns the files that they came from.
  */
 export async function writeGrammars(outdir) {

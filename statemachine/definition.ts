@@ -1,5 +1,5 @@
 // The workflow. Step Functions and the local interpreter run this same object.
-import type { ReviewState } from '../shared/review/transitions.ts';
+import type { ReviewState } from '../shared/core/review/transitions.ts';
 import type { Catcher, Retrier, StateMachine, TaskState } from './asl.ts';
 
 export const STEPS = [

@@ -1,10 +1,10 @@
 // Reads the `.cases` files; cases/README.md describes them.
 import { KINDS, type Kind, type Label, type Place } from './trial.ts';
 
-export type Tree = Record<string, string>;
+export type Files = Record<string, string>;
 type Variant = 'base' | 'flawed' | 'clean';
 
-export interface PlantedCase extends Record<Variant, Tree> {
+export interface PlantedCase extends Record<Variant, Files> {
   id: string;
   label: Label;
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { parseCases, type Tree } from './case-format.ts';
+import { type Files, parseCases } from './case-format.ts';
 import type { Change, Trial } from './trial.ts';
 
 const CASES = 'bench/quality/cases';
@@ -42,7 +42,7 @@ export function plantedTrials(): Trial[] {
 }
 
 /** Folder, branch, author and messages are the same for every trial, so that they tell the model nothing. */
-function buildRepository(scratch: string, base: Tree, head: Tree): Change {
+function buildRepository(scratch: string, base: Files, head: Files): Change {
   const dir = join(scratch, 'project');
   const git = (...args: string[]): string =>
     execFileSync('git', ['-c', 'user.name=Developer', '-c', 'user.email=developer@example.com', ...args], {
@@ -51,7 +51,7 @@ function buildRepository(scratch: string, base: Tree, head: Tree): Change {
       encoding: 'utf8',
       stdio: 'pipe',
     }).trim();
-  const commit = (tree: Tree, message: string): string => {
+  const commit = (tree: Files, message: string): string => {
     for (const [path, content] of Object.entries(tree)) {
       mkdirSync(dirname(join(dir, path)), { recursive: true });
       writeFileSync(join(dir, path), content);

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ResultDetails, ResultSummary } from '../../shared/review/result.ts';
+import { ResultDetails, ResultSummary } from '../../shared/core/review/result.ts';
 import type { Outcome } from './score.ts';
 import type { Trial } from './trial.ts';
 

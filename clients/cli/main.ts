@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { messageOf, WinnowError } from '../../shared/errors.ts';
-import { EXIT } from './exit-status.ts';
-import { handleInterrupts } from './interrupts.ts';
+import { messageOf, WinnowError } from '../../shared/core/base/errors.ts';
+import { EXIT } from './common/exit-status.ts';
+import { handleInterrupts } from './common/interrupts.ts';
+import { exitWhenFlushed, printError, watchStreams } from './common/streams.ts';
 import { buildProgram } from './program.ts';
-import { exitWhenFlushed, printError, watchStreams } from './streams.ts';
 
 function fail(error: unknown): number {
   // Commander has already printed its message, or the help or version that was asked for.

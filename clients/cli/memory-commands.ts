@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Finish } from './exit-status.ts';
-import { remoteUrlOption, text } from './flags.ts';
+import type { Finish } from './common/exit-status.ts';
+import { remoteUrlOption, text } from './common/flags.ts';
 
 /** Declares the commands on a repository's memory. Their code, and zod with it, is imported on use. */
 export function addMemoryCommands(memory: Command, finish: Finish): void {

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { REVIEW_STATES } from '../../shared/review/transitions.ts';
-import type { Finish } from './exit-status.ts';
+import { REVIEW_STATES } from '../../shared/core/review/transitions.ts';
+import type { Finish } from './common/exit-status.ts';
 import {
   addRequestFlags,
   addResubmitFlags,
@@ -12,11 +12,11 @@ import {
   openOption,
   text,
   wholeNumber,
-} from './flags.ts';
+} from './common/flags.ts';
+import { printError } from './common/streams.ts';
 import { addMemoryCommands } from './memory-commands.ts';
 import { explainNearMiss } from './near-misses.ts';
 import { addServiceCommands } from './service-commands.ts';
-import { printError } from './streams.ts';
 
 const EXIT_STATUSES = `
 Exit status:

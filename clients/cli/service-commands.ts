@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_PORT } from '../service/default-port.ts';
-import type { Finish } from './exit-status.ts';
-import { dollarAmount, nameOption, portNumber, text, wholeNumber } from './flags.ts';
+import type { Finish } from './common/exit-status.ts';
+import { dollarAmount, nameOption, portNumber, text, wholeNumber } from './common/flags.ts';
 
 /** Clients give up on a tool after 60 s. */
 const MCP_WAIT_SECONDS = 45;

@@ -1,7 +1,7 @@
 import { CLIENT_INFO_META_KEY, type McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { printableLine } from '../../shared/report/printable.ts';
-import { clip } from '../../shared/report/wording.ts';
+import { clip } from '../../shared/core/base/text.ts';
+import { printableLine } from '../../shared/service/report/printable.ts';
 
 const Envelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
 

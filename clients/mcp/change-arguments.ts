@@ -1,13 +1,14 @@
 // The arguments that choose a change and say how to review it, and the request that they make.
 import * as z from 'zod';
-import type { WinnowClient } from '../../shared/api/client.ts';
-import { ResubmitRequest, ReviewOptions, type SubmitRequest } from '../../shared/api/requests.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { MAX_PARALLEL } from '../../shared/limits.ts';
-import { DEFAULT_MAX_COST_USD, DEFAULT_PARALLEL, REVIEW_TYPES } from '../../shared/review/review-types.ts';
-import { type Change, collectChange } from '../checkout/collect-change.ts';
-import { MODES } from '../checkout/modes.ts';
-import { rootGlobs } from '../checkout/root-globs.ts';
+import { ResubmitRequest, type SubmitRequest } from '../../shared/contracts/api/requests.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { MAX_PARALLEL } from '../../shared/core/base/limits.ts';
+import { DEFAULT_MAX_COST_USD, DEFAULT_PARALLEL, REVIEW_TYPES } from '../../shared/core/review/review-types.ts';
+import { ReviewOptions } from '../../shared/core/review/submission.ts';
+import { type Change, collectChange } from '../../shared/edges/checkout/collect-change.ts';
+import { MODES } from '../../shared/edges/checkout/modes.ts';
+import { rootGlobs } from '../../shared/edges/checkout/root-globs.ts';
+import type { WinnowClient } from '../../shared/edges/client/client.ts';
 import { uploadChange } from '../service/upload-change.ts';
 import type { Session } from './session.ts';
 

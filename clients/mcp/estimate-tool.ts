@@ -1,11 +1,11 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import type { Quote } from '../../shared/api/responses.ts';
-import { describeRead } from '../../shared/report/coverage.ts';
-import { printableLine } from '../../shared/report/printable.ts';
-import { describeEstimate } from '../../shared/report/wording.ts';
-import { linesChanged, wasRead } from '../../shared/review/result.ts';
-import type { Change } from '../checkout/collect-change.ts';
+import type { Quote } from '../../shared/contracts/api/responses.ts';
+import { linesChanged, wasRead } from '../../shared/core/review/result.ts';
+import type { Change } from '../../shared/edges/checkout/collect-change.ts';
+import { describeRead } from '../../shared/service/report/coverage.ts';
+import { printableLine } from '../../shared/service/report/printable.ts';
+import { describeEstimate } from '../../shared/service/report/wording.ts';
 import { withClient } from '../service/connect.ts';
 import { describeChange, describeLeftOut } from '../service/describe-change.ts';
 import { describeEmpty } from '../service/upload-change.ts';

@@ -1,11 +1,11 @@
 // What an agent can do about a result. It is never pointed to the commands that approve or dismiss.
-import type { Result, Review } from '../../shared/api/responses.ts';
-import { capToFinish, howToFix, PERIOD_CAPS } from '../../shared/report/next-steps.ts';
-import { type Gap, gapsOf } from '../../shared/report/scope.ts';
-import { whoMustApprove } from '../../shared/report/sign-off.ts';
-import { lacksModel, remedyOf } from '../../shared/report/unread-cause.ts';
-import { verdictOf } from '../../shared/report/verdict.ts';
-import { isBlocking } from '../../shared/review/issue.ts';
+import type { Result, Review } from '../../shared/contracts/api/responses.ts';
+import { isBlocking } from '../../shared/core/review/issue.ts';
+import { capToFinish, howToFix, PERIOD_CAPS } from '../../shared/service/report/next-steps.ts';
+import { type Gap, gapsOf } from '../../shared/service/report/scope.ts';
+import { whoMustApprove } from '../../shared/service/report/sign-off.ts';
+import { lacksModel, remedyOf } from '../../shared/service/report/unread-cause.ts';
+import { verdictOf } from '../../shared/service/report/verdict.ts';
 
 type Sentence = string | false | null;
 

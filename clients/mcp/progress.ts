@@ -1,5 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { describeProgress } from '../../shared/report/wording.ts';
+import { describeProgress } from '../../shared/service/report/wording.ts';
 import type { ProgressDisplay } from '../service/follow.ts';
 
 /** Some clients extend their time limit with each notice, so one goes out even when there is no news. */

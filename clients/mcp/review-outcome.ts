@@ -1,13 +1,14 @@
 // A review as an agent gets it. Every list is bounded, since all of it goes into the agent's context.
 
 import * as z from 'zod';
-import type { Result, Review } from '../../shared/api/responses.ts';
-import { describeLapse } from '../../shared/report/rounds.ts';
-import { describeScope, gapsOf } from '../../shared/report/scope.ts';
-import { describeDecision, openIssues, tally } from '../../shared/report/verdict.ts';
-import { clip, describeProgress } from '../../shared/report/wording.ts';
-import { bySeverity, CATEGORIES, type Issue, isBlocking, SEVERITIES } from '../../shared/review/issue.ts';
-import { Assessment, type Declined } from '../../shared/review/result.ts';
+import type { Result, Review } from '../../shared/contracts/api/responses.ts';
+import { clip } from '../../shared/core/base/text.ts';
+import { bySeverity, CATEGORIES, type Issue, isBlocking, SEVERITIES } from '../../shared/core/review/issue.ts';
+import { Assessment, type Declined } from '../../shared/core/review/result.ts';
+import { describeLapse } from '../../shared/service/report/rounds.ts';
+import { describeScope, gapsOf } from '../../shared/service/report/scope.ts';
+import { describeDecision, openIssues, tally } from '../../shared/service/report/verdict.ts';
+import { describeProgress } from '../../shared/service/report/wording.ts';
 import { nextStep } from './next-step.ts';
 import type { McpSettings } from './session.ts';
 import { LONGEST_PATH, SignOffGroups, SkippedGroups, signOffGroups, skippedGroups } from './skipped-files.ts';

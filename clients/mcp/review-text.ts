@@ -1,5 +1,6 @@
-import { printableLine } from '../../shared/report/printable.ts';
-import { clip, count, describeFix, dollars, duration, joinFacts, locationOf } from '../../shared/report/wording.ts';
+import { clip, count, dollars, duration, joinFacts } from '../../shared/core/base/text.ts';
+import { printableLine } from '../../shared/service/report/printable.ts';
+import { describeFix, locationOf } from '../../shared/service/report/wording.ts';
 import type { AgentIssue, ReviewOutcome } from './review-outcome.ts';
 import { describeSignOffs, describeSkipped } from './skipped-files.ts';
 

@@ -1,9 +1,9 @@
 import type { McpServer, ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import type { WinnowClient } from '../../shared/api/client.ts';
-import type { Review } from '../../shared/api/responses.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { isActive } from '../../shared/review/transitions.ts';
+import type { Review } from '../../shared/contracts/api/responses.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import type { WinnowClient } from '../../shared/edges/client/client.ts';
 import { withClient } from '../service/connect.ts';
 import { cancelFollowed, follow, type ProgressDisplay } from '../service/follow.ts';
 import { submitChange } from '../service/submit-change.ts';

@@ -1,8 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { WinnowError } from '../../shared/errors.ts';
-import { count } from '../../shared/report/wording.ts';
-import { changeToSend } from '../checkout/change-to-send.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { count } from '../../shared/core/base/text.ts';
+import { changeToSend } from '../../shared/edges/checkout/change-to-send.ts';
 import { describeNothingToSend, Envelope, sendChange } from '../service/send-change.ts';
 import { agentName } from './agent-name.ts';
 import { BaseArgument, RepoArgument } from './change-arguments.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { messageOf, WinnowError } from '../../shared/errors.ts';
-import { printable } from '../../shared/report/printable.ts';
+import { messageOf, WinnowError } from '../../shared/core/base/errors.ts';
+import { printable } from '../../shared/service/report/printable.ts';
 import { describeFailure } from './tool-terms.ts';
 
 export interface McpSettings {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Review } from '../../shared/api/responses.ts';
-import { groupSkipped, type PathGroup } from '../../shared/report/coverage.ts';
-import { signOffSections } from '../../shared/report/sign-off.ts';
-import { clip } from '../../shared/report/wording.ts';
-import type { FileEntry } from '../../shared/review/result.ts';
+import type { Review } from '../../shared/contracts/api/responses.ts';
+import { clip } from '../../shared/core/base/text.ts';
+import type { FileEntry } from '../../shared/core/review/result.ts';
+import { groupSkipped, type PathGroup } from '../../shared/service/report/coverage.ts';
+import { signOffSections } from '../../shared/service/report/sign-off.ts';
 
 const GROUPS = 8;
 const EXAMPLES = 3;

@@ -1,6 +1,6 @@
 // An agent has arguments and tools where a person has flags and commands.
-import { messageOf } from '../../shared/errors.ts';
-import { AdvisedError } from '../checkout/advised-error.ts';
+import { messageOf } from '../../shared/core/base/errors.ts';
+import { AdvisedError } from '../../shared/edges/checkout/advised-error.ts';
 
 const ADVICE: Record<string, string> = {
   no_repository: 'Name one with the repo argument.',

@@ -1,5 +1,5 @@
-import { type Fetch, WinnowClient } from '../../shared/api/client.ts';
-import { readServerUrl, requireToken } from '../../shared/api/server-settings.ts';
+import { readServerUrl, requireToken } from '../../shared/contracts/api/server-settings.ts';
+import { type Fetch, WinnowClient } from '../../shared/edges/client/client.ts';
 
 /**
  * Runs `use` with a client of the API. This is the one place that decides where the API is.
@@ -12,7 +12,7 @@ export async function withClient<T>(
   const baseUrl = readServerUrl(process.env);
   if (baseUrl) return use(new WinnowClient({ baseUrl, token: requireToken(process.env), onRetry: announceOnce() }));
 
-  const { openRuntime } = await import('../../local/runtime.ts');
+  const { openRuntime } = await import('../../local/runtime/runtime.ts');
   const runtime = openRuntime({ env: process.env, detach });
   let lastAnswer: Promise<unknown> | undefined;
   const fetch: Fetch = (request) => {

@@ -1,4 +1,4 @@
-import { count } from '../../shared/report/wording.ts';
+import { count } from '../../shared/core/base/text.ts';
 import type { LocalChange } from './upload-change.ts';
 
 /** Such as "staged changes (auto chose staged)". */

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { WinnowClient } from '../../shared/api/client.ts';
-import type { Progress, Review } from '../../shared/api/responses.ts';
-import { isActive } from '../../shared/review/transitions.ts';
-import { AdvisedError } from '../checkout/advised-error.ts';
+import type { Progress, Review } from '../../shared/contracts/api/responses.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import { AdvisedError } from '../../shared/edges/checkout/advised-error.ts';
+import type { WinnowClient } from '../../shared/edges/client/client.ts';
 
 export interface ProgressDisplay {
   /** How often it wants news. */

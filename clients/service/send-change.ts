@@ -1,10 +1,11 @@
 import type * as z from 'zod';
-import { SendDiffRequest, type SentDiffSummary } from '../../shared/api/diffs.ts';
-import { readServerUrl } from '../../shared/api/server-settings.ts';
-import { clip } from '../../shared/report/wording.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
-import { lastSubject } from '../checkout/change-to-send.ts';
-import type { Change } from '../checkout/collect-change.ts';
+import { SendDiffRequest } from '../../shared/contracts/api/diffs.ts';
+import { readServerUrl } from '../../shared/contracts/api/server-settings.ts';
+import { clip } from '../../shared/core/base/text.ts';
+import type { SentDiffSummary } from '../../shared/core/review/sent-diff.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
+import { lastSubject } from '../../shared/edges/checkout/change-to-send.ts';
+import type { Change } from '../../shared/edges/checkout/collect-change.ts';
 import { withClient } from './connect.ts';
 import { DEFAULT_PORT } from './default-port.ts';
 

@@ -1,9 +1,10 @@
 // Tells a developer who went back to an older commit from a job that comes late with one.
-import type { WinnowClient } from '../../shared/api/client.ts';
-import { MAX_ANCESTORS, type SubmitRequest } from '../../shared/api/requests.ts';
-import type { Review } from '../../shared/api/responses.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { currentBranch, tryGit } from '../checkout/git.ts';
+
+import { MAX_ANCESTORS, type SubmitRequest } from '../../shared/contracts/api/requests.ts';
+import type { Review } from '../../shared/contracts/api/responses.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { currentBranch, tryGit } from '../../shared/edges/checkout/git.ts';
+import type { WinnowClient } from '../../shared/edges/client/client.ts';
 import type { LocalChange } from './upload-change.ts';
 
 /** How a branch's reflog begins an entry for a commit that was only checked out, and not made or merged there. */

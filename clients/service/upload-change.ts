@@ -1,6 +1,7 @@
-import type { WinnowClient } from '../../shared/api/client.ts';
-import type { ResubmitRequest, Source, UploadSource } from '../../shared/api/requests.ts';
-import type { Change } from '../checkout/collect-change.ts';
+import type { ResubmitRequest, Source } from '../../shared/contracts/api/requests.ts';
+import type { UploadSource } from '../../shared/core/review/submission.ts';
+import type { Change } from '../../shared/edges/checkout/collect-change.ts';
+import type { WinnowClient } from '../../shared/edges/client/client.ts';
 
 /** A change from a checkout, or a bare patch, which has only the required fields. */
 export type LocalChange = Pick<Change, 'repo' | 'patch' | 'label'> & Partial<Change>;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { WinnowError } from '../../shared/errors.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 import { KeyStore } from './connection/key-store.ts';
 import { Annotations } from './editor/annotations.ts';
 import { Board, EXCERPT_SCHEME, type Mark } from './editor/board.ts';

@@ -1,13 +1,13 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { MiddlewareHandler } from 'hono';
-import { covers, EVERY_REPOSITORY, hasRole } from '../../shared/access/scope.ts';
-import type { ApiKey, Role } from '../../shared/api/admin.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import { hashToken, KeyStore, matchesHash } from '../../shared/store/key-store.ts';
-import type { Storage } from '../../shared/store/ports.ts';
-import { ReviewStore, reviewNotFound } from '../../shared/store/review-store.ts';
-import type { ApiServices } from '../services.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import type { ApiKey, Role } from '../../shared/core/review/api-key.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import { covers, EVERY_REPOSITORY, hasRole } from '../../shared/service/deployment/scope.ts';
+import { hashToken, KeyStore, matchesHash } from '../../shared/service/store/key-store.ts';
+import { ReviewStore, reviewNotFound } from '../../shared/service/store/review-store.ts';
+import type { ApiServices } from '../service/services.ts';
 
 interface Authenticated {
   Variables: { key: ApiKey };

@@ -1,14 +1,14 @@
 // The long parts of an iteration, a page at a time.
 import * as z from 'zod';
-import { DiffPage, FilePage, IssueList } from '../../shared/api/responses.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { SOURCE_RETENTION_DAYS, sourceKeys } from '../../shared/store/blob-keys.ts';
-import type { ApiServices } from '../services.ts';
+import { DiffPage, FilePage, IssueList } from '../../shared/contracts/api/responses.ts';
+import { SOURCE_RETENTION_DAYS, sourceKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { Cursor, pageOf } from '../service/paging.ts';
+import type { ApiServices } from '../service/services.ts';
+import { committedDetails, namedIteration } from '../service/views.ts';
 import { type App, visibleReview } from './access.ts';
-import { Cursor, pageOf } from './paging.ts';
 import { maskedPage, type PatchReader } from './patch-reader.ts';
 import { ById, json, PROBLEM } from './route-parts.ts';
-import { committedDetails, namedIteration } from './views.ts';
 
 const PageQuery = z.object({ iteration: z.coerce.number().int().positive().optional(), cursor: Cursor.optional() });
 const DiffQuery = z.object({ ...PageQuery.shape, path: z.string().optional().describe('Only this file') });

@@ -1,15 +1,16 @@
 import * as z from 'zod';
-import type { ApiKey } from '../../shared/api/admin.ts';
-import { CancelRequest, DecisionRequest, IssueChange } from '../../shared/api/requests.ts';
-import { type Decision, Review } from '../../shared/api/responses.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
-import type { ApiServices } from '../services.ts';
+import { CancelRequest, DecisionRequest, IssueChange } from '../../shared/contracts/api/requests.ts';
+import { Review } from '../../shared/contracts/api/responses.ts';
+import type { ApiKey } from '../../shared/core/review/api-key.ts';
+import type { Decision } from '../../shared/core/review/outcome.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
+import { dismiss, reopen } from '../service/dismissals.ts';
+import { ReviewService, requireIteration } from '../service/review-service.ts';
+import type { ApiServices } from '../service/services.ts';
+import { reviewView } from '../service/views.ts';
 import { type App, needs, visibleReview } from './access.ts';
-import { dismiss, reopen } from './dismissals.ts';
-import { ReviewService, requireIteration } from './review-service.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
 import { refuseOwnApproval } from './second-person.ts';
-import { reviewView } from './views.ts';
 
 const DECIDED = { 200: json(Review, 'The review after the decision'), ...PROBLEM };
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { WinnowError } from '../../shared/errors.ts';
-import { digest, randomId } from '../../shared/hash.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import type { Storage } from '../../shared/store/ports.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { StoredRow } from '../../shared/store/stored-row.ts';
-import { found } from './review-service.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import { StoredRow } from '../../shared/contracts/ports/stored-row.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { digest, randomId } from '../../shared/core/base/hash.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { found } from '../service/review-service.ts';
 
 export const IdempotencyHeader = z.object({
   'idempotency-key': z.string().min(1).max(255).optional().describe('A repeat within a day returns the same review'),

@@ -1,8 +1,9 @@
-import { mayGrant } from '../../shared/access/scope.ts';
-import { ApiKey, Caller, CreatedKey, KeyList, KeyRequest } from '../../shared/api/admin.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { KeyStore } from '../../shared/store/key-store.ts';
-import type { ApiServices } from '../services.ts';
+import { Caller, CreatedKey, KeyList, KeyRequest } from '../../shared/contracts/api/admin.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { ApiKey } from '../../shared/core/review/api-key.ts';
+import { mayGrant } from '../../shared/service/deployment/scope.ts';
+import { KeyStore } from '../../shared/service/store/key-store.ts';
+import type { ApiServices } from '../service/services.ts';
 import { type App, needs } from './access.ts';
 import { ById, body, json, PROBLEM } from './route-parts.ts';
 

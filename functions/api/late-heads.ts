@@ -1,12 +1,13 @@
 // Jobs do not end in the order of their pushes. One that comes late must not replace the review of a newer commit.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WinnowError } from '../../shared/errors.ts';
-import type { IterationRecord, ReviewRecord, Submission } from '../../shared/review/record.ts';
-import { isActive } from '../../shared/review/transitions.ts';
-import { type SourceKeys, sourceKeys, uploadedKeys } from '../../shared/store/blob-keys.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { snapshotOf } from '../plan-submission.ts';
-import type { PlanningServices } from '../services.ts';
+import { type SourceKeys, sourceKeys, uploadedKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import type { IterationRecord, ReviewRecord } from '../../shared/core/review/record.ts';
+import type { Submission } from '../../shared/core/review/submission.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { snapshotOf } from '../service/plan-submission.ts';
+import type { PlanningServices } from '../service/services.ts';
 
 const FETCH_LOOKS = 25;
 const FETCH_PAUSE_MS = 200;

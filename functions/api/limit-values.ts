@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from 'hono';
-import { WinnowError } from '../../shared/errors.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 
 /** A memory export that is as full as it can be has fewer. */
 const MAX_VALUES = 500_000;

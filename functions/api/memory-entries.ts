@@ -1,11 +1,12 @@
 // What a request becomes before it is stored: masked, checked, and named after its content.
-import type { MemoryEntry, RuleEntry } from '../../shared/api/memory.ts';
-import type { ImportedEntry, NewRule } from '../../shared/api/memory-requests.ts';
-import { messageOf, WinnowError } from '../../shared/errors.ts';
-import { digest } from '../../shared/hash.ts';
-import { principleId } from '../../shared/memory/conviction.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
-import { compileWatchRules } from '../../shared/settings/watch-rules.ts';
+
+import type { ImportedEntry, NewRule } from '../../shared/contracts/api/memory-requests.ts';
+import { messageOf, WinnowError } from '../../shared/core/base/errors.ts';
+import { digest } from '../../shared/core/base/hash.ts';
+import type { MemoryEntry, RuleEntry } from '../../shared/core/review/memory-entry.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
+import { compileWatchRules } from '../../shared/core/settings/watch-rules.ts';
+import { principleId } from '../../shared/pipeline/memory/conviction.ts';
 
 export function masked(text: string): Promise<string> {
   return maskText('', text);

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MEMORY_KINDS, type MemoryEntry } from '../../shared/api/memory.ts';
-import type { ImportedEntry, ImportOutcome } from '../../shared/api/memory-requests.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import type { MemoryStore } from '../../shared/store/memory-store.ts';
+import type { ImportedEntry, ImportOutcome } from '../../shared/contracts/api/memory-requests.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { MEMORY_KINDS, type MemoryEntry } from '../../shared/core/review/memory-entry.ts';
+import type { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
 import { importedEntry } from './memory-entries.ts';
 import { keyOf, requireRoom } from './memory-room.ts';
 

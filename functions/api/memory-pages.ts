@@ -1,9 +1,9 @@
-import { MEMORY_KINDS, MemoryEntry } from '../../shared/api/memory.ts';
-import type { MemoryPage, MemoryQuery } from '../../shared/api/memory-requests.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { MemoryStore } from '../../shared/store/memory-store.ts';
-import type { Table } from '../../shared/store/ports.ts';
-import { decodeStored } from '../../shared/store/stored-row.ts';
+import type { MemoryPage, MemoryQuery } from '../../shared/contracts/api/memory-requests.ts';
+import type { Table } from '../../shared/contracts/ports/ports.ts';
+import { decodeStored } from '../../shared/contracts/ports/stored-row.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { MEMORY_KINDS, MemoryEntry } from '../../shared/core/review/memory-entry.ts';
+import { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
 
 /** Goes through the kinds in turn. A cursor is the kind to go on with, a dot, and the table's cursor within it. */
 export async function memoryPage(table: Table, { repo, kind: only, limit, cursor }: MemoryQuery): Promise<MemoryPage> {

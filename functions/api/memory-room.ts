@@ -1,7 +1,8 @@
 // Every review loads a repository's principles and rules, so their number is bounded.
-import type { MemoryEntry } from '../../shared/api/memory.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import type { MemoryStore } from '../../shared/store/memory-store.ts';
+
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import type { MemoryEntry } from '../../shared/core/review/memory-entry.ts';
+import type { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
 
 const MAX_PER_GROUP = 200;
 

@@ -1,5 +1,3 @@
-import type { ApiKey } from '../../shared/api/admin.ts';
-import { MemoryEntry, PrincipleEntry } from '../../shared/api/memory.ts';
 import {
   ImportOutcome,
   MemoryExport,
@@ -7,9 +5,11 @@ import {
   MemoryQuery,
   MemoryScope,
   NewEntry,
-} from '../../shared/api/memory-requests.ts';
-import { MemoryStore } from '../../shared/store/memory-store.ts';
-import type { ApiServices } from '../services.ts';
+} from '../../shared/contracts/api/memory-requests.ts';
+import type { ApiKey } from '../../shared/core/review/api-key.ts';
+import { MemoryEntry, PrincipleEntry } from '../../shared/core/review/memory-entry.ts';
+import { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
+import type { ApiServices } from '../service/services.ts';
 import { type App, needs, requireRepo } from './access.ts';
 import { acceptPrinciple, addPrinciple, addRule, removeEntry } from './memory-edits.ts';
 import { importMemory } from './memory-import.ts';

@@ -1,11 +1,11 @@
 // A viewer asks for one file after another, so the patches last read are kept parsed.
-import type { DiffPage } from '../../shared/api/responses.ts';
-import type { FileDiff } from '../../shared/diff/file-diff.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
-import { maskHunks } from '../../shared/secrets/mask-hunks.ts';
-import { maskingOrigins } from '../../shared/secrets/origins.ts';
-import type { BlobStore } from '../../shared/store/ports.ts';
-import { pageOf } from './paging.ts';
+import type { DiffPage } from '../../shared/contracts/api/responses.ts';
+import type { BlobStore } from '../../shared/contracts/ports/ports.ts';
+import type { FileDiff } from '../../shared/core/diff/file-diff.ts';
+import { parsePatch } from '../../shared/core/diff/parse-patch.ts';
+import { maskHunks } from '../../shared/core/secrets/mask-hunks.ts';
+import { maskingOrigins } from '../../shared/core/secrets/origins.ts';
+import { pageOf } from '../service/paging.ts';
 
 export interface ParsedPatch {
   /** Not masked. */

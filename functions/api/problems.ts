@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
-import type { ErrorCode } from '../../shared/error-codes.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { isThrottled } from '../../shared/throttling.ts';
+import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { isThrottled } from '../../shared/core/base/throttling.ts';
 
 const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   invalid_request: 400,

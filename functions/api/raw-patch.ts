@@ -1,8 +1,8 @@
 // A patch sent as the body itself, with its options in the query.
 import type { HonoRequest } from 'hono';
 import * as z from 'zod';
-import { SubmitRequest } from '../../shared/api/requests.ts';
-import { describeInvalid, WinnowError } from '../../shared/errors.ts';
+import { SubmitRequest } from '../../shared/contracts/api/requests.ts';
+import { describeInvalid, WinnowError } from '../../shared/core/base/errors.ts';
 import type { Incoming } from './submissions.ts';
 
 const Fields = SubmitRequest.omit({

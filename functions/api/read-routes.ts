@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { covers, scopePrefix } from '../../shared/access/scope.ts';
-import { ListQuery } from '../../shared/api/requests.ts';
-import { IterationList, Review, ReviewPage } from '../../shared/api/responses.ts';
-import { isRunning, type ReviewRecord } from '../../shared/review/record.ts';
-import type { ApiServices } from '../services.ts';
+import { ListQuery } from '../../shared/contracts/api/requests.ts';
+import { IterationList, Review, ReviewPage } from '../../shared/contracts/api/responses.ts';
+import { isRunning, type ReviewRecord } from '../../shared/core/review/record.ts';
+import { covers, scopePrefix } from '../../shared/service/deployment/scope.ts';
+import { found, ReviewService } from '../service/review-service.ts';
+import type { ApiServices } from '../service/services.ts';
+import { iterationViews, summaryView } from '../service/views.ts';
 import { type App, requireRepo, visibleReview } from './access.ts';
 import { RecentViews } from './recent-views.ts';
-import { found, ReviewService } from './review-service.ts';
 import { ById, json, PROBLEM } from './route-parts.ts';
-import { iterationViews, summaryView } from './views.ts';
 
 /** API Gateway ends a request at 30 s. */
 const LONGEST_WAIT_SECONDS = 25;

@@ -1,10 +1,10 @@
 // Many clients may poll one review that has ended. Its view follows from its record and a result that never changes.
-import type { Review } from '../../shared/api/responses.ts';
-import { byteSize } from '../../shared/budget/worst-case.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import { isActive } from '../../shared/review/transitions.ts';
-import type { Storage } from '../../shared/store/ports.ts';
-import { reviewView } from './views.ts';
+import type { Review } from '../../shared/contracts/api/responses.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import { byteSize } from '../../shared/pipeline/budget/worst-case.ts';
+import { reviewView } from '../service/views.ts';
 
 const MAX_KEPT_BYTES = 8 * 2 ** 20;
 /** Short, so that a result which has been lost or deleted is not held for long. */

@@ -1,6 +1,6 @@
 // The pieces from which routes are described, for validation and for OpenAPI alike.
 import * as z from 'zod';
-import { Problem } from '../../shared/api/responses.ts';
+import { Problem } from '../../shared/contracts/api/responses.ts';
 
 interface Json<Schema> {
   description: string;

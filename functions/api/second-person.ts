@@ -1,9 +1,9 @@
-import type { ApiKey } from '../../shared/api/admin.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { needsSecondPerson, OWN_APPROVAL } from '../../shared/hosts/own-approval.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import type { ApiServices } from '../services.ts';
-import { storedDetails } from './views.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import type { ApiKey } from '../../shared/core/review/api-key.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import { needsSecondPerson, OWN_APPROVAL } from '../../shared/service/hosts/own-approval.ts';
+import type { ApiServices } from '../service/services.ts';
+import { storedDetails } from '../service/views.ts';
 
 /** Undefined in the caller's own process, where there is one user and nobody to tell them apart from. */
 export function identityOfKey({ acceptsCheckouts }: ApiServices, key: ApiKey): string | undefined {

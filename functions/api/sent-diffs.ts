@@ -1,19 +1,20 @@
 // From a request to a stored diff, and from stored entries to an inbox.
 import type * as z from 'zod';
-import type { InboxItem, SendDiffRequest, SentDiffSummary } from '../../shared/api/diffs.ts';
-import type { FileDiff } from '../../shared/diff/file-diff.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { randomId } from '../../shared/hash.ts';
-import { clip, count } from '../../shared/report/wording.ts';
-import { isActive } from '../../shared/review/transitions.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
-import { uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
-import { expiryOf, type InboxEntry, InboxStore } from '../../shared/store/inbox-store.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { patchOf } from '../plan-submission.ts';
-import type { ApiServices } from '../services.ts';
-import { summaryView } from './views.ts';
+import type { InboxItem, SendDiffRequest } from '../../shared/contracts/api/diffs.ts';
+import { uploadedKeys, uploadKey } from '../../shared/contracts/ports/blob-keys.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
+import { clip, count } from '../../shared/core/base/text.ts';
+import type { FileDiff } from '../../shared/core/diff/file-diff.ts';
+import { parsePatch } from '../../shared/core/diff/parse-patch.ts';
+import type { SentDiffSummary } from '../../shared/core/review/sent-diff.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
+import { expiryOf, type InboxEntry, InboxStore } from '../../shared/service/store/inbox-store.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { patchOf } from '../service/plan-submission.ts';
+import type { ApiServices } from '../service/services.ts';
+import { summaryView } from '../service/views.ts';
 
 const LONGEST_PATH_IN_SUBJECT = 120;
 

@@ -1,23 +1,23 @@
 // From a request to what is stored. All that can be refused is refused before anything is written.
 import {
   type ResubmitRequest,
-  ReviewOptions,
   type Source,
   type SubmitRequest,
   UNNAMED_REPOSITORY,
-} from '../../shared/api/requests.ts';
-import { priceOf } from '../../shared/budget/prices.ts';
-import { requireAllowed } from '../../shared/deployment/allow-list.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { digestBytes, randomId } from '../../shared/hash.ts';
-import { repoNameFromUrl } from '../../shared/repo-name.ts';
-import type { DismissalNote, Issue } from '../../shared/review/issue.ts';
-import { pullIdentity, type ReviewSubject, type Submission } from '../../shared/review/record.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
-import { keysOf, uploadedKeys, uploadKey } from '../../shared/store/blob-keys.ts';
-import { patchOf, uploadMissing } from '../plan-submission.ts';
-import type { ApiServices } from '../services.ts';
+} from '../../shared/contracts/api/requests.ts';
+import { keysOf, uploadedKeys, uploadKey } from '../../shared/contracts/ports/blob-keys.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { digestBytes, randomId } from '../../shared/core/base/hash.ts';
+import { repoNameFromUrl } from '../../shared/core/base/repo-name.ts';
+import { parsePatch } from '../../shared/core/diff/parse-patch.ts';
+import type { DismissalNote, Issue } from '../../shared/core/review/issue.ts';
+import { pullIdentity, type ReviewSubject } from '../../shared/core/review/record.ts';
+import { ReviewOptions, type Submission } from '../../shared/core/review/submission.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
+import { priceOf } from '../../shared/pipeline/budget/prices.ts';
+import { requireAllowed } from '../../shared/service/deployment/allow-list.ts';
+import { patchOf, uploadMissing } from '../service/plan-submission.ts';
+import type { ApiServices } from '../service/services.ts';
 
 /** A raw patch stays bytes, since it need not be UTF-8. */
 export type Incoming = Omit<SubmitRequest, 'source'> & { source: Source | { kind: 'patch'; patch: Uint8Array } };
@@ -126,7 +126,7 @@ async function checkWishes(
 ): Promise<Wishes & { options: ReviewOptions }> {
   const { model, config, callback } = request;
   if (model !== undefined) priceOf(prices, model);
-  if (config !== undefined) (await import('../../shared/settings/settings.ts')).parseSettings(config, 'config');
+  if (config !== undefined) (await import('../../shared/core/settings/settings.ts')).parseSettings(config, 'config');
   if (callback) requireAllowed(policy.callbacks, callback.url);
   const description = request.description && (await maskText('', request.description));
   return { ...request, description, options: ReviewOptions.strip().parse(request) };

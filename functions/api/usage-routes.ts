@@ -1,9 +1,9 @@
-import { covers, coversAll } from '../../shared/access/scope.ts';
-import { UsageQuery, UsageReport } from '../../shared/api/admin.ts';
-import { dayOf, type Spending, totalsOf } from '../../shared/budget/account.ts';
-import { microToCents } from '../../shared/budget/prices.ts';
-import { SpendingStore } from '../../shared/store/spending-store.ts';
-import type { ApiServices } from '../services.ts';
+import { UsageQuery, UsageReport } from '../../shared/contracts/api/admin.ts';
+import { dayOf, type Spending, totalsOf } from '../../shared/pipeline/budget/account.ts';
+import { microToCents } from '../../shared/pipeline/budget/prices.ts';
+import { covers, coversAll } from '../../shared/service/deployment/scope.ts';
+import { SpendingStore } from '../../shared/service/store/spending-store.ts';
+import type { ApiServices } from '../service/services.ts';
 import type { App } from './access.ts';
 import { json, PROBLEM } from './route-parts.ts';
 

@@ -1,10 +1,11 @@
 // A delivery only says which pull request to look at. The workflow asks the host for everything else.
 import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
-import { WinnowError } from '../../shared/errors.ts';
-import { randomId } from '../../shared/hash.ts';
-import { HOST_KINDS, type HostKind, type Webhooks } from '../../shared/hosts/host.ts';
-import type { ApiServices } from '../services.ts';
+import type { Webhooks } from '../../shared/contracts/ports/host.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
+import { HOST_KINDS, type HostKind } from '../../shared/core/review/submission.ts';
+import type { ApiServices } from '../service/services.ts';
 import type { App } from './access.ts';
 import { json, PROBLEM } from './route-parts.ts';
 
@@ -13,11 +14,11 @@ const MAX_DELIVERY_MB = 4;
 const HOSTS: Record<HostKind, { secretName: string; load(): Promise<Webhooks> }> = {
   github: {
     secretName: 'WINNOW_GITHUB_WEBHOOK_SECRET',
-    load: async () => (await import('../../shared/adapters/github/webhooks.ts')).githubWebhooks,
+    load: async () => (await import('../../shared/edges/adapters/github/webhooks.ts')).githubWebhooks,
   },
   gitlab: {
     secretName: 'WINNOW_GITLAB_WEBHOOK_SECRET',
-    load: async () => (await import('../../shared/adapters/gitlab/webhooks.ts')).gitlabWebhooks,
+    load: async () => (await import('../../shared/edges/adapters/gitlab/webhooks.ts')).gitlabWebhooks,
   },
 };
 

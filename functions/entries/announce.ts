@@ -1,11 +1,11 @@
 import { MetricUnit } from '@aws-lambda-powertools/metrics';
-import type { Notice } from '../../shared/api/notice.ts';
-import { once } from '../../shared/once.ts';
+import type { Notice } from '../../shared/contracts/api/notice.ts';
+import { once } from '../../shared/core/base/once.ts';
 import { emitMetrics, type Measurement } from './telemetry.ts';
 import { requiredVariable } from './variables.ts';
 
 const bus = once(async () => {
-  const { openEventBus } = await import('../../shared/adapters/aws/event-bus.ts');
+  const { openEventBus } = await import('../../shared/edges/adapters/aws/event-bus.ts');
   return openEventBus(requiredVariable('WINNOW_EVENT_BUS'));
 });
 

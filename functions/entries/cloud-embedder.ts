@@ -1,6 +1,6 @@
-import { createHttpEmbedder } from '../../shared/adapters/embeddings/http-embedder.ts';
-import { readEmbeddingsSettings } from '../../shared/adapters/embeddings/settings.ts';
-import type { Embedder } from '../../shared/recall/embedder.ts';
+import { createHttpEmbedder } from '../../shared/edges/adapters/embeddings/http-embedder.ts';
+import { readEmbeddingsSettings } from '../../shared/edges/adapters/embeddings/settings.ts';
+import type { Embedder } from '../../shared/pipeline/memory/recall/embedder.ts';
 import { embeddingsKey } from './cloud-secrets.ts';
 import { logFault } from './telemetry.ts';
 

@@ -1,7 +1,7 @@
-import { createAnthropicModel } from '../../shared/adapters/anthropic/anthropic-model.ts';
-import { createBedrockModel } from '../../shared/adapters/anthropic/bedrock-model.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import type { Model } from '../../shared/model/model.ts';
+import type { Model } from '../../shared/contracts/model/model.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { createAnthropicModel } from '../../shared/edges/adapters/anthropic/anthropic-model.ts';
+import { createBedrockModel } from '../../shared/edges/adapters/anthropic/bedrock-model.ts';
 import { howToPutModelKey, modelKey } from './cloud-secrets.ts';
 import { optionalVariable, requiredVariable } from './variables.ts';
 

@@ -1,10 +1,10 @@
 // No error here may quote a secret's text, as those of JSON.parse and zod would.
 import * as z from 'zod';
-import { WinnowError } from '../../shared/errors.ts';
-import type { HostSettings } from '../../shared/hosts/host.ts';
-import { isWellFormedKey } from '../../shared/http.ts';
-import { parseJson } from '../../shared/json.ts';
-import { once } from '../../shared/once.ts';
+import type { HostSettings } from '../../shared/contracts/ports/host.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { isWellFormedKey } from '../../shared/core/base/http.ts';
+import { parseJson } from '../../shared/core/base/json.ts';
+import { once } from '../../shared/core/base/once.ts';
 import { optionalVariable, requiredVariable } from './variables.ts';
 
 const ApiKey = z.string().trim().refine(isWellFormedKey);
@@ -14,7 +14,7 @@ const GitTokens = z.record(z.string(), z.string());
 /** An app's id is easily written as a number. */
 const Variables = z.record(z.string(), z.union([z.string(), z.int().transform(String)]));
 
-const reader = once(async () => (await import('../../shared/adapters/aws/secrets.ts')).createSecretReader());
+const reader = once(async () => (await import('../../shared/edges/adapters/aws/secrets.ts')).createSecretReader());
 
 export async function adminKey(): Promise<string> {
   const secretId = requiredVariable('WINNOW_ADMIN_KEY_SECRET');

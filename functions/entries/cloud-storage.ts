@@ -1,12 +1,13 @@
 // Each SDK takes a tenth of a second to load, so it is loaded by the first call that needs it.
-import type { S3Blobs } from '../../shared/adapters/aws/s3-blobs.ts';
-import { once } from '../../shared/once.ts';
-import type { Table, WorkflowStarter } from '../../shared/store/ports.ts';
+
+import type { Table, WorkflowStarter } from '../../shared/contracts/ports/ports.ts';
+import { once } from '../../shared/core/base/once.ts';
+import type { S3Blobs } from '../../shared/edges/adapters/aws/s3-blobs.ts';
 import { requiredVariable } from './variables.ts';
 
 export function cloudTable(): Table {
   const table = once(async () => {
-    const { openDynamoTable } = await import('../../shared/adapters/aws/dynamo-table.ts');
+    const { openDynamoTable } = await import('../../shared/edges/adapters/aws/dynamo-table.ts');
     return openDynamoTable(requiredVariable('WINNOW_TABLE'));
   });
   return {
@@ -19,7 +20,7 @@ export function cloudTable(): Table {
 
 export function cloudBlobs(): S3Blobs {
   const blobs = once(async () => {
-    const { openS3Blobs } = await import('../../shared/adapters/aws/s3-blobs.ts');
+    const { openS3Blobs } = await import('../../shared/edges/adapters/aws/s3-blobs.ts');
     return openS3Blobs(requiredVariable('WINNOW_BUCKET'));
   });
   return {
@@ -34,7 +35,7 @@ export function cloudBlobs(): S3Blobs {
 
 export function cloudStarter(): WorkflowStarter {
   const starter = once(async () => {
-    const { createStepFunctionsStarter } = await import('../../shared/adapters/aws/step-functions-starter.ts');
+    const { createStepFunctionsStarter } = await import('../../shared/edges/adapters/aws/step-functions-starter.ts');
     return createStepFunctionsStarter(requiredVariable('WINNOW_STATE_MACHINE_ARN'));
   });
   return {

@@ -1,10 +1,10 @@
-import type { S3Blobs } from '../../shared/adapters/aws/s3-blobs.ts';
-import { priceList } from '../../shared/budget/prices.ts';
-import { readPolicy } from '../../shared/deployment/policy.ts';
-import { openArchiveSnapshot } from '../../shared/snapshot/archive.ts';
-import type { Snapshot } from '../../shared/snapshot/snapshot.ts';
-import { uploadMissing } from '../plan-submission.ts';
-import type { PlanningServices } from '../services.ts';
+import { openArchiveSnapshot } from '../../shared/core/snapshot/archive.ts';
+import type { Snapshot } from '../../shared/core/snapshot/snapshot.ts';
+import type { S3Blobs } from '../../shared/edges/adapters/aws/s3-blobs.ts';
+import { priceList } from '../../shared/pipeline/budget/prices.ts';
+import { readPolicy } from '../../shared/service/deployment/policy.ts';
+import { uploadMissing } from '../service/plan-submission.ts';
+import type { PlanningServices } from '../service/services.ts';
 import { cloudBlobs, cloudTable } from './cloud-storage.ts';
 import { logFault } from './telemetry.ts';
 import { optionalVariable } from './variables.ts';

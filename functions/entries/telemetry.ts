@@ -2,8 +2,8 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import type { MiddlewareObj, Request } from '@middy/core';
-import { messageOf } from '../../shared/errors.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
+import { messageOf } from '../../shared/core/base/errors.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
 
 type Fields = Record<string, string | number | undefined>;
 export type Measurement = [name: string, unit: (typeof MetricUnit)[keyof typeof MetricUnit], value: number];

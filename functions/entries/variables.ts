@@ -1,4 +1,4 @@
-import { WinnowError } from '../../shared/errors.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 
 /** A variable that is empty counts as unset. */
 export function optionalVariable(name: string): string | undefined {

@@ -2,11 +2,11 @@
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import * as z from 'zod';
-import { messageOf } from '../../shared/errors.ts';
-import { once } from '../../shared/once.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
+import { messageOf } from '../../shared/core/base/errors.ts';
+import { once } from '../../shared/core/base/once.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
 import { REVIEW_FAILED, type Step } from '../../statemachine/definition.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { runStep } from '../workflow/steps.ts';
 import { announce } from './announce.ts';
 import { cloudEmbedder } from './cloud-embedder.ts';
@@ -29,7 +29,7 @@ const services = once(
     retryDelayMs: 1000,
     gitTokens,
     openHost: async (repo) =>
-      (await import('../../shared/adapters/open-host.ts')).openHost(await hostCredentials(), repo),
+      (await import('../../shared/edges/adapters/open-host.ts')).openHost(await hostCredentials(), repo),
     workflow: cloudStarter(),
     announce,
   }),

@@ -1,5 +1,5 @@
-import { WinnowError } from '../../shared/errors.ts';
-import { HostError } from '../../shared/hosts/host.ts';
+import { HostError } from '../../shared/contracts/ports/host.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 
 /** Makes a WinnowError of what another attempt would only repeat, since the workflow retries all else. */
 export function rethrowLasting(error: unknown): never {

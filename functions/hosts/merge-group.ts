@@ -1,6 +1,6 @@
-import { type Check, checkName } from '../../shared/hosts/host.ts';
-import { passesCheck } from '../../shared/hosts/post-review.ts';
-import { wholeReviewView } from '../api/views.ts';
+import { type Check, checkName } from '../../shared/contracts/ports/host.ts';
+import { passesCheck } from '../../shared/service/hosts/post-review.ts';
+import { wholeReviewView } from '../service/views.ts';
 import { diffTest } from './same-diff.ts';
 import { reviewsOf, type ServedPull, typesToReview } from './served-pull.ts';
 

@@ -1,11 +1,11 @@
 // Decides whether a comment is a command that counts, and sees that it acts once.
 import * as z from 'zod';
-import { digest } from '../../shared/hash.ts';
-import { type Command, parseCommand } from '../../shared/hosts/commands.ts';
-import type { HostEvent } from '../../shared/hosts/host.ts';
-import { replyOnce } from '../../shared/hosts/replies.ts';
-import { withLease } from '../../shared/store/lease.ts';
-import { StoredRow } from '../../shared/store/stored-row.ts';
+import type { HostEvent } from '../../shared/contracts/ports/host.ts';
+import { withLease } from '../../shared/contracts/ports/lease.ts';
+import { StoredRow } from '../../shared/contracts/ports/stored-row.ts';
+import { digest } from '../../shared/core/base/hash.ts';
+import { type Command, parseCommand } from '../../shared/service/hosts/commands.ts';
+import { replyOnce } from '../../shared/service/hosts/replies.ts';
 import { type PlacedComment, runCommand } from './run-command.ts';
 import type { ServedPull } from './served-pull.ts';
 

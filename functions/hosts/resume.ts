@@ -1,5 +1,5 @@
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import { isActive } from '../../shared/review/transitions.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
 import { reviewsOf, type ServedPull } from './served-pull.ts';
 
 /**

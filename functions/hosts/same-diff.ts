@@ -1,8 +1,9 @@
 // A head and a base's name do not fix a diff, since the base can be rewritten. The merge base does.
-import type { ErrorCode } from '../../shared/error-codes.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { HostError } from '../../shared/hosts/host.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
+
+import { HostError } from '../../shared/contracts/ports/host.ts';
+import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
 import { baseRef, isOfHead, type ServedPull } from './served-pull.ts';
 
 export type DiffTest = (review: ReviewRecord) => boolean;
@@ -25,7 +26,7 @@ export async function mergeBase(
   base: string,
   head: string,
 ): Promise<string | null> {
-  const { fetchMergeBase } = await import('../../shared/adapters/git-remote/fetch-change.ts');
+  const { fetchMergeBase } = await import('../../shared/edges/adapters/git-remote/fetch-change.ts');
   const access = { allowed: services.policy.remotes, tokens: { [new URL(remote).host]: await host.gitCredential() } };
   try {
     return await fetchMergeBase({ remote, base, head }, access);

@@ -1,11 +1,12 @@
-import { requireAllowed } from '../../shared/deployment/allow-list.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import type { Host, HostRepo, PullRequest } from '../../shared/hosts/host.ts';
-import { repoNameFromUrl } from '../../shared/repo-name.ts';
-import { pullIdentity, type ReviewRecord } from '../../shared/review/record.ts';
-import { REVIEW_TYPES, type ReviewType } from '../../shared/review/review-types.ts';
-import { ReviewService } from '../api/review-service.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { Host, PullRequest } from '../../shared/contracts/ports/host.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { repoNameFromUrl } from '../../shared/core/base/repo-name.ts';
+import { pullIdentity, type ReviewRecord } from '../../shared/core/review/record.ts';
+import { REVIEW_TYPES, type ReviewType } from '../../shared/core/review/review-types.ts';
+import type { HostRepo } from '../../shared/core/review/submission.ts';
+import { requireAllowed } from '../../shared/service/deployment/allow-list.ts';
+import { ReviewService } from '../service/review-service.ts';
+import type { WorkflowServices } from '../service/services.ts';
 
 /** A pull request as one read found it, in a repository that this deployment serves. */
 export interface ServedPull {

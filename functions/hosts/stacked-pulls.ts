@@ -1,11 +1,12 @@
 // A host sends nothing about a pull request whose base is rewritten, so the base's own push has to stand in.
-import { requireAllowed } from '../../shared/deployment/allow-list.ts';
-import { randomId } from '../../shared/hash.ts';
-import type { HostEvent } from '../../shared/hosts/host.ts';
-import { repoNameFromUrl } from '../../shared/repo-name.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import type { WorkflowServices } from '../services.ts';
+
+import type { HostEvent } from '../../shared/contracts/ports/host.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
+import { repoNameFromUrl } from '../../shared/core/base/repo-name.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import { requireAllowed } from '../../shared/service/deployment/allow-list.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { mergeBase } from './same-diff.ts';
 
 type Push = Extract<HostEvent, { kind: 'branch' }>;

@@ -1,8 +1,9 @@
-import { MAX_DESCRIPTION_CHARS } from '../../shared/api/requests.ts';
-import type { HostUser } from '../../shared/hosts/host.ts';
-import { pullIdentity, type ReviewRecord, type Submission } from '../../shared/review/record.ts';
-import type { ReviewType } from '../../shared/review/review-types.ts';
-import { maskText } from '../../shared/secrets/mask.ts';
+import { MAX_DESCRIPTION_CHARS } from '../../shared/contracts/api/requests.ts';
+import type { HostUser } from '../../shared/contracts/ports/host.ts';
+import { pullIdentity, type ReviewRecord } from '../../shared/core/review/record.ts';
+import type { ReviewType } from '../../shared/core/review/review-types.ts';
+import type { Submission } from '../../shared/core/review/submission.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
 import { baseRef, isUnchanged, type ServedPull } from './served-pull.ts';
 
 /**

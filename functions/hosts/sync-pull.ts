@@ -1,9 +1,10 @@
 // Brings a pull request's reviews into line with what it is now, so the order and number of deliveries do not matter.
-import type { ErrorCode } from '../../shared/error-codes.ts';
-import { checkName } from '../../shared/hosts/host.ts';
-import type { ReviewRecord } from '../../shared/review/record.ts';
-import type { ReviewType } from '../../shared/review/review-types.ts';
-import { isActive, TRANSITIONS } from '../../shared/review/transitions.ts';
+
+import { checkName } from '../../shared/contracts/ports/host.ts';
+import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
+import type { ReviewRecord } from '../../shared/core/review/record.ts';
+import type { ReviewType } from '../../shared/core/review/review-types.ts';
+import { isActive, TRANSITIONS } from '../../shared/core/review/transitions.ts';
 import { resumedReviews } from './resume.ts';
 import { type DiffTest, diffTest } from './same-diff.ts';
 import { isUnchanged, reviewsOf, type ServedPull, typesToReview } from './served-pull.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Doorbell } from '../../shared/deployment/doorbell.ts';
-import { type Standing, takeSlotInTurn } from '../../shared/deployment/slots.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { TYPE_DEFAULTS } from '../../shared/review/review-types.ts';
-import type { WorkflowServices } from '../services.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { TYPE_DEFAULTS } from '../../shared/core/review/review-types.ts';
+import type { Doorbell } from '../../shared/service/deployment/doorbell.ts';
+import { type Standing, takeSlotInTurn } from '../../shared/service/deployment/slots.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 
 const LONGEST_WAIT_HOURS = 2;

@@ -1,8 +1,8 @@
-import { reassess } from '../../shared/review/assessment.ts';
-import { advanced, dismissedSince, isRunning } from '../../shared/review/record.ts';
-import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
-import type { Storage } from '../../shared/store/ports.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import { reassess } from '../../shared/core/review/assessment.ts';
+import { advanced, dismissedSince, isRunning } from '../../shared/core/review/record.ts';
+import { IterationBlobs } from '../../shared/service/store/iteration-blobs.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
 import { IterationRef } from './iteration.ts';
 
 /** Commits the stored result with one write. After a person's approval the iteration has ended already. */

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { ReviewError } from '../../shared/api/responses.ts';
-import { advanced, isRunning } from '../../shared/review/record.ts';
-import type { Storage } from '../../shared/store/ports.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import { ReviewError } from '../../shared/core/review/outcome.ts';
+import { advanced, isRunning } from '../../shared/core/review/record.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
 import { REVIEW_FAILED, STORAGE_BUSY } from '../../statemachine/definition.ts';
 import { IterationRef } from './iteration.ts';
 

@@ -1,7 +1,7 @@
-import type { HostRepo } from '../../shared/hosts/host.ts';
-import type { SourceKeys } from '../../shared/store/blob-keys.ts';
+import type { SourceKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import type { HostRepo } from '../../shared/core/review/submission.ts';
 import { rethrowLasting } from '../hosts/host-faults.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import type { RunningIteration } from './iteration.ts';
 
 /** Stores the change of an iteration whose source is a git remote. Any other source is stored already. */
@@ -12,7 +12,7 @@ export async function fetchRemote(
 ): Promise<void> {
   const { source, link } = review.current;
   if (source.kind !== 'git' || !keys.snapshot) return;
-  const { fetchChange } = await import('../../shared/adapters/git-remote/fetch-change.ts');
+  const { fetchChange } = await import('../../shared/edges/adapters/git-remote/fetch-change.ts');
   const tokens = link
     ? await hostToken(services, link, source.remote).catch(rethrowLasting)
     : await services.gitTokens();

@@ -1,19 +1,20 @@
 // A dismissal of storage format 1 names only an issue's id. Its occurrence is worked out when a review next meets it.
-import type { DismissalEntry } from '../../shared/api/memory.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { digest } from '../../shared/hash.ts';
-import type { Issue, Occurrence } from '../../shared/review/issue.ts';
-import type { IterationRecord, ReviewRecord } from '../../shared/review/record.ts';
-import { HeadCode } from '../../shared/rounds/head-code.ts';
-import { occurrenceOf } from '../../shared/rounds/occurrence.ts';
-import { maskHunks } from '../../shared/secrets/mask-hunks.ts';
-import { maskingOrigins } from '../../shared/secrets/origins.ts';
-import { sourceKeys } from '../../shared/store/blob-keys.ts';
-import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { patchOf, snapshotOf } from '../plan-submission.ts';
-import type { PlanningServices } from '../services.ts';
+
+import { sourceKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { digest } from '../../shared/core/base/hash.ts';
+import { parsePatch } from '../../shared/core/diff/parse-patch.ts';
+import type { Issue, Occurrence } from '../../shared/core/review/issue.ts';
+import type { DismissalEntry } from '../../shared/core/review/memory-entry.ts';
+import type { IterationRecord, ReviewRecord } from '../../shared/core/review/record.ts';
+import { maskHunks } from '../../shared/core/secrets/mask-hunks.ts';
+import { maskingOrigins } from '../../shared/core/secrets/origins.ts';
+import { HeadCode } from '../../shared/pipeline/rounds/head-code.ts';
+import { occurrenceOf } from '../../shared/pipeline/rounds/occurrence.ts';
+import { IterationBlobs } from '../../shared/service/store/iteration-blobs.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { patchOf, snapshotOf } from '../service/plan-submission.ts';
+import type { PlanningServices } from '../service/services.ts';
 
 interface Meeting {
   services: PlanningServices;

@@ -1,17 +1,17 @@
 import * as z from 'zod';
-import type { Ledger } from '../../shared/budget/ledger.ts';
-import { Superseded } from '../../shared/errors.ts';
-import { once } from '../../shared/once.ts';
-import { isRunning, type ReviewRecord } from '../../shared/review/record.ts';
-import type { ToolSources } from '../../shared/reviewer/tools.ts';
-import { sourceKeys } from '../../shared/store/blob-keys.ts';
-import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
-import { MemoryStore } from '../../shared/store/memory-store.ts';
-import { cacheFor, type ResultCache } from '../../shared/store/result-cache.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import type { StoredRow } from '../../shared/store/stored-row.ts';
-import { snapshotOf } from '../plan-submission.ts';
-import type { PlanningServices } from '../services.ts';
+import { sourceKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import { cacheFor, type ResultCache } from '../../shared/contracts/ports/result-cache.ts';
+import type { StoredRow } from '../../shared/contracts/ports/stored-row.ts';
+import { Superseded } from '../../shared/core/base/errors.ts';
+import { once } from '../../shared/core/base/once.ts';
+import { isRunning, type ReviewRecord } from '../../shared/core/review/record.ts';
+import type { Ledger } from '../../shared/pipeline/budget/ledger.ts';
+import { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
+import type { ToolSources } from '../../shared/pipeline/reviewer/tools.ts';
+import { IterationBlobs } from '../../shared/service/store/iteration-blobs.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { snapshotOf } from '../service/plan-submission.ts';
+import type { PlanningServices } from '../service/services.ts';
 
 export const IterationRef = z.object({
   reviewId: z.string(),

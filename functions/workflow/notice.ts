@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Notice } from '../../shared/api/notice.ts';
-import type { Callback } from '../../shared/api/requests.ts';
-import type { IterationRecord, ReviewRecord } from '../../shared/review/record.ts';
-import { ReviewEventInput } from '../../shared/store/ports.ts';
-import type { ReviewStore } from '../../shared/store/review-store.ts';
+import type { Notice } from '../../shared/contracts/api/notice.ts';
+import { ReviewEventInput } from '../../shared/contracts/ports/ports.ts';
+import type { IterationRecord, ReviewRecord } from '../../shared/core/review/record.ts';
+import type { Callback } from '../../shared/core/review/submission.ts';
+import type { ReviewStore } from '../../shared/service/store/review-store.ts';
 
 export const EndedExecution = z.object({ ...ReviewEventInput.shape, failure: z.unknown().optional() });
 type EndedExecution = z.infer<typeof EndedExecution>;

@@ -1,6 +1,6 @@
-import { deliver } from '../../shared/deployment/callback.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import type { PlanningServices } from '../services.ts';
+import { deliver } from '../../shared/service/deployment/callback.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import type { PlanningServices } from '../service/services.ts';
 import { EndedExecution, noticeOf } from './notice.ts';
 
 /** One attempt at the callback. The workflow retries it. */

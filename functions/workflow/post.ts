@@ -1,16 +1,16 @@
 // Shows a linked review on its pull request as it is now, whichever event this execution began with.
 import * as z from 'zod';
-import type { Publication, ReviewError } from '../../shared/api/responses.ts';
-import { parsePatch } from '../../shared/diff/parse-patch.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { HostError } from '../../shared/hosts/host.ts';
-import { postReview } from '../../shared/hosts/post-review.ts';
-import { sourceKeys } from '../../shared/store/blob-keys.ts';
-import { LeaseHeld, withLease } from '../../shared/store/lease.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { wholeReviewView } from '../api/views.ts';
+import { sourceKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import { HostError } from '../../shared/contracts/ports/host.ts';
+import { LeaseHeld, withLease } from '../../shared/contracts/ports/lease.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { parsePatch } from '../../shared/core/diff/parse-patch.ts';
+import type { Publication, ReviewError } from '../../shared/core/review/outcome.ts';
+import { postReview } from '../../shared/service/hosts/post-review.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
 import { baseRef } from '../hosts/served-pull.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { WorkflowServices } from '../service/services.ts';
+import { wholeReviewView } from '../service/views.ts';
 
 /** A `waitSeconds` of 0 ends the attempts. The workflow waits, since a Retry could not heed the host's Retry-After. */
 const Posting = z.object({ attempts: z.int(), waitSeconds: z.int() });

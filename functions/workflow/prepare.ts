@@ -1,12 +1,12 @@
 import pMap from 'p-map';
-import type { Ledger } from '../../shared/budget/ledger.ts';
-import { randomId } from '../../shared/hash.ts';
-import { openingLedger } from '../../shared/plan/opening-ledger.ts';
-import { DEFAULT_PARALLEL } from '../../shared/review/review-types.ts';
-import { sourceKeys } from '../../shared/store/blob-keys.ts';
-import { sealer } from '../../shared/store/seals.ts';
-import { planSubmission } from '../plan-submission.ts';
-import type { WorkflowServices } from '../services.ts';
+import { sourceKeys } from '../../shared/contracts/ports/blob-keys.ts';
+import { sealer } from '../../shared/contracts/ports/seals.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
+import { DEFAULT_PARALLEL } from '../../shared/core/review/review-types.ts';
+import type { Ledger } from '../../shared/pipeline/budget/ledger.ts';
+import { openingLedger } from '../../shared/pipeline/plan/opening-ledger.ts';
+import { planSubmission } from '../service/plan-submission.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { fetchRemote } from './fetch-remote.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 

@@ -1,12 +1,12 @@
-import { dueReviews, freeSlot } from '../../shared/deployment/slots.ts';
-import { learn } from '../../shared/memory/learn.ts';
-import { isRunning, type ReviewRecord } from '../../shared/review/record.ts';
-import { InboxStore } from '../../shared/store/inbox-store.ts';
-import { IterationBlobs } from '../../shared/store/iteration-blobs.ts';
-import { MemoryStore } from '../../shared/store/memory-store.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { SpendingStore } from '../../shared/store/spending-store.ts';
-import type { WorkflowServices } from '../services.ts';
+import { isRunning, type ReviewRecord } from '../../shared/core/review/record.ts';
+import { learn } from '../../shared/pipeline/memory/learn.ts';
+import { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
+import { dueReviews, freeSlot } from '../../shared/service/deployment/slots.ts';
+import { InboxStore } from '../../shared/service/store/inbox-store.ts';
+import { IterationBlobs } from '../../shared/service/store/iteration-blobs.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { SpendingStore } from '../../shared/service/store/spending-store.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { EndedExecution, noticeOf } from './notice.ts';
 
 /** Every execution ends here: it frees the slot, clears away the working copies of the code, and announces. */

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { finishUnit } from '../../shared/budget/ledger.ts';
-import type { ErrorCode } from '../../shared/error-codes.ts';
-import { WinnowError } from '../../shared/errors.ts';
-import { PieceCache } from '../../shared/reviewer/piece-cache.ts';
-import { PieceResult } from '../../shared/reviewer/piece-result.ts';
-import { reviewPieces } from '../../shared/reviewer/review-pieces.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { finishUnit } from '../../shared/pipeline/budget/ledger.ts';
+import { PieceCache } from '../../shared/pipeline/reviewer/piece-cache.ts';
+import { PieceResult } from '../../shared/pipeline/reviewer/piece-result.ts';
+import { reviewPieces } from '../../shared/pipeline/reviewer/review-pieces.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 import { withReviewer } from './with-reviewer.ts';
 

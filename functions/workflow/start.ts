@@ -1,7 +1,7 @@
-import { Superseded } from '../../shared/errors.ts';
-import { advanced, isRunning } from '../../shared/review/record.ts';
-import type { Storage } from '../../shared/store/ports.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import { Superseded } from '../../shared/core/base/errors.ts';
+import { advanced, isRunning } from '../../shared/core/review/record.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
 import { IterationRef } from './iteration.ts';
 
 export async function start(services: Storage, input: unknown): Promise<void> {

@@ -1,6 +1,6 @@
-import { Superseded, WinnowError } from '../../shared/errors.ts';
+import { Superseded, WinnowError } from '../../shared/core/base/errors.ts';
 import { REVIEW_FAILED, STORAGE_BUSY, type Step } from '../../statemachine/definition.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import { admit } from './admit.ts';
 import { conclude } from './conclude.ts';
 import { fail } from './fail.ts';

@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import { WinnowError } from '../../shared/errors.ts';
-import type { HostEvent } from '../../shared/hosts/host.ts';
-import { SyncInput } from '../../shared/store/ports.ts';
+import type { HostEvent } from '../../shared/contracts/ports/host.ts';
+import { SyncInput } from '../../shared/contracts/ports/ports.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 import { rethrowLasting } from '../hosts/host-faults.ts';
 import { mirrorVerdicts } from '../hosts/merge-group.ts';
 import { obeyComment } from '../hosts/obey-comment.ts';
 import { openPull } from '../hosts/served-pull.ts';
 import { followBranch } from '../hosts/stacked-pulls.ts';
 import { syncPull } from '../hosts/sync-pull.ts';
-import type { WorkflowServices } from '../services.ts';
+import type { WorkflowServices } from '../service/services.ts';
 
 /** `outcome` is only for the execution's history. A `waitSeconds` of 0 ends the looks. */
 const Synced = z.object({ outcome: z.string(), looks: z.int(), waitSeconds: z.int() });

@@ -1,15 +1,15 @@
-import { iterationBudget } from '../../shared/budget/budget.ts';
-import type { Spender } from '../../shared/budget/ledger.ts';
-import { Superseded } from '../../shared/errors.ts';
-import { openRecall } from '../../shared/recall/recall.ts';
-import { deadlineOf, isRunning } from '../../shared/review/record.ts';
-import { unread } from '../../shared/review/unread.ts';
-import { Caller, Unanswered } from '../../shared/reviewer/caller.ts';
-import type { Reviewer } from '../../shared/reviewer/reviewer.ts';
-import { visibleTo } from '../../shared/reviewer/tools.ts';
-import { ReviewStore } from '../../shared/store/review-store.ts';
-import { SpendingStore } from '../../shared/store/spending-store.ts';
-import type { WorkflowServices } from '../services.ts';
+import { Superseded } from '../../shared/core/base/errors.ts';
+import { deadlineOf, isRunning } from '../../shared/core/review/record.ts';
+import { unread } from '../../shared/core/review/unread.ts';
+import { iterationBudget } from '../../shared/pipeline/budget/budget.ts';
+import type { Spender } from '../../shared/pipeline/budget/ledger.ts';
+import { openRecall } from '../../shared/pipeline/memory/recall/recall.ts';
+import { Caller, Unanswered } from '../../shared/pipeline/reviewer/caller.ts';
+import type { Reviewer } from '../../shared/pipeline/reviewer/reviewer.ts';
+import { visibleTo } from '../../shared/pipeline/reviewer/tools.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { SpendingStore } from '../../shared/service/store/spending-store.ts';
+import type { WorkflowServices } from '../service/services.ts';
 import type { RunningIteration } from './iteration.ts';
 
 /** Units stop this long before the deadline, so that synthesis has time; synthesis stops in time to be stored. */

@@ -1,5 +1,5 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import { maskText } from '../../shared/secrets/mask.ts';
+import { maskText } from '../../shared/core/secrets/mask.ts';
 
 export const MAX_LOG_BYTES = 2 ** 20;
 const LONGEST_ENTRY = 16_384;

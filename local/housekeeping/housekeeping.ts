@@ -1,6 +1,6 @@
 // Sweeps the data folder once a day, beside whatever the process is there for.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import type { DataFolder } from '../data-folder.ts';
+import type { DataFolder } from '../storage/data-folder.ts';
 import { fillReserve } from '../storage/reserve.ts';
 import { DAY_MS, type Place, sweep } from './sweep.ts';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/core/base/errors.ts';
 
 /** A failure inside the machine, as Retry and Catch see it. */
 export class StatesError extends Error {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { describeInvalid, WinnowError } from '../../shared/errors.ts';
+import { describeInvalid, WinnowError } from '../../shared/core/base/errors.ts';
 import type { Graph, State, StateMachine } from '../../statemachine/asl.ts';
 import { MACHINE_SCHEMA, STATE_SCHEMAS } from './state-schemas.ts';
 

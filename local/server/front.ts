@@ -1,14 +1,14 @@
 // The API as the serving process runs it. Parsers and SQLite's writes block an event loop, so this one keeps to reads
 // and hands the rest to the worker.
 import { createApp } from '../../functions/api/app.ts';
-import type { Fetch } from '../../shared/api/client.ts';
-import { MAX_PATCH_BYTES } from '../../shared/limits.ts';
-import { dataFolder } from '../data-folder.ts';
-import { readEnvironment } from '../environment.ts';
-import { openExecutionLocks } from '../execution-locks.ts';
-import { answerDespiteFullDisk } from '../full-disk.ts';
-import { openLocalServices } from '../local-services.ts';
-import { signedUploads } from '../signed-uploads.ts';
+import { MAX_PATCH_BYTES } from '../../shared/core/base/limits.ts';
+import type { Fetch } from '../../shared/edges/client/client.ts';
+import { readEnvironment } from '../runtime/environment.ts';
+import { openLocalServices } from '../runtime/local-services.ts';
+import { signedUploads } from '../runtime/signed-uploads.ts';
+import { dataFolder } from '../storage/data-folder.ts';
+import { openExecutionLocks } from '../storage/execution-locks.ts';
+import { answerDespiteFullDisk } from '../storage/full-disk.ts';
 import { withinBytes } from './pacing.ts';
 import { Supervisor } from './supervisor.ts';
 

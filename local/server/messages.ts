@@ -1,6 +1,7 @@
 // What `winnow serve` and its worker process say to each other. Both come from one build, so nothing is validated.
-import type { ErrorCode } from '../../shared/error-codes.ts';
-import type { ExecutionInput } from '../../shared/store/ports.ts';
+
+import type { ExecutionInput } from '../../shared/contracts/ports/ports.ts';
+import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
 
 export const SERVE_FLAG = '--serve';
 

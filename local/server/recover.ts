@@ -1,9 +1,9 @@
 // What a worker does first, so that nothing which died goes on looking busy or holding a slot.
-import { ReviewService } from '../../functions/api/review-service.ts';
-import type { EventServices } from '../../functions/services.ts';
-import { freeSlot, slotHolders } from '../../shared/deployment/slots.ts';
-import { isRunning } from '../../shared/review/record.ts';
-import { isActive, REVIEW_STATES } from '../../shared/review/transitions.ts';
+import { ReviewService } from '../../functions/service/review-service.ts';
+import type { EventServices } from '../../functions/service/services.ts';
+import { isRunning } from '../../shared/core/review/record.ts';
+import { isActive, REVIEW_STATES } from '../../shared/core/review/transitions.ts';
+import { freeSlot, slotHolders } from '../../shared/service/deployment/slots.ts';
 import type { Execution } from './messages.ts';
 
 const PAGE_SIZE = 100;

@@ -1,5 +1,5 @@
 // Keeps a worker at the server's service, and knows which executions it runs.
-import { WinnowError } from '../../shared/errors.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 import type { Execution } from './messages.ts';
 import { WorkerProcess } from './worker-process.ts';
 

@@ -1,8 +1,9 @@
 // The worker's side: the whole runtime, with the server as its only client.
-import { Doorbell } from '../../shared/deployment/doorbell.ts';
-import { messageOf, WinnowError } from '../../shared/errors.ts';
-import type { LocalServices } from '../local-services.ts';
-import { openRuntime, type Runtime } from '../runtime.ts';
+
+import { messageOf, WinnowError } from '../../shared/core/base/errors.ts';
+import { Doorbell } from '../../shared/service/deployment/doorbell.ts';
+import type { LocalServices } from '../runtime/local-services.ts';
+import { openRuntime, type Runtime } from '../runtime/runtime.ts';
 import type { Call, Calls, Report } from './messages.ts';
 import { recover } from './recover.ts';
 

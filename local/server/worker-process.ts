@@ -1,7 +1,7 @@
 // The server's side of one worker process.
 import { type ChildProcess, fork } from 'node:child_process';
 import { constants, getPriority, setPriority } from 'node:os';
-import { WinnowError } from '../../shared/errors.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 import { type Calls, type Execution, type Report, SERVE_FLAG } from './messages.ts';
 
 export class WorkerProcess {

@@ -1,9 +1,9 @@
 import { access, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { WinnowError } from '../../shared/errors.ts';
-import { randomId } from '../../shared/hash.ts';
-import { EXPIRING_FOLDERS } from '../../shared/store/blob-keys.ts';
-import type { BlobStore } from '../../shared/store/ports.ts';
+import { EXPIRING_FOLDERS } from '../../shared/contracts/ports/blob-keys.ts';
+import type { BlobStore } from '../../shared/contracts/ports/ports.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
 import { codeOf, storageError } from './storage-error.ts';
 
 const SEGMENT = /^(?!\.\.?$)[\w.-]{1,200}$/;

@@ -1,9 +1,9 @@
 import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'libsql';
-import { WinnowError } from '../../shared/errors.ts';
-import { INDEX_NAMES } from '../../shared/store/ports.ts';
-import { STORAGE_FORMAT } from '../../shared/store/stored-row.ts';
+import { INDEX_NAMES } from '../../shared/contracts/ports/ports.ts';
+import { STORAGE_FORMAT } from '../../shared/contracts/ports/stored-row.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 import { codeOf, isBusy, storageError } from './storage-error.ts';
 
 /** The rows' own format, so that a folder with newer rows is refused as a whole. */

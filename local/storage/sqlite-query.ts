@@ -1,5 +1,5 @@
-import { decodeCursor } from '../../shared/store/cursor.ts';
-import type { TableQuery } from '../../shared/store/ports.ts';
+import { decodeCursor } from '../../shared/contracts/ports/cursor.ts';
+import type { TableQuery } from '../../shared/contracts/ports/ports.ts';
 
 export interface Statement {
   sql: string;

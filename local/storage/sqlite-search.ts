@@ -1,7 +1,7 @@
 // Filtered listings that take no longer as the table grows. The indexes read the rows' JSON, so stored data is
 // unchanged and SQLite keeps them up to date even for a version that does not know them.
-import { decodeCursor } from '../../shared/store/cursor.ts';
-import type { TableSearch } from '../../shared/store/ports.ts';
+import { decodeCursor } from '../../shared/contracts/ports/cursor.ts';
+import type { TableSearch } from '../../shared/contracts/ports/ports.ts';
 import type { Statement } from './sqlite-query.ts';
 
 const REPO = "data ->> '$.value.repo'";

@@ -1,6 +1,5 @@
 import type Database from 'libsql';
-import { WinnowError } from '../../shared/errors.ts';
-import { encodeCursor, type Position } from '../../shared/store/cursor.ts';
+import { encodeCursor, type Position } from '../../shared/contracts/ports/cursor.ts';
 import {
   INDEX_NAMES,
   type Key,
@@ -11,7 +10,8 @@ import {
   type RowWrite,
   type Table,
   type TableQuery,
-} from '../../shared/store/ports.ts';
+} from '../../shared/contracts/ports/ports.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
 import { INDEX_COLUMNS, inTransaction, openDatabase } from './sqlite-database.ts';
 import { type Statement, selectRows } from './sqlite-query.ts';
 import { listingOf, SEARCH_INDEXES, selectMatches, selectRepos } from './sqlite-search.ts';

@@ -1,4 +1,4 @@
-import { messageOf, WinnowError } from '../../shared/errors.ts';
+import { messageOf, WinnowError } from '../../shared/core/base/errors.ts';
 
 /** The code of a file system or SQLite error. */
 export function codeOf(error: unknown): string {

@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { parseCases } from '../../bench/quality/case-format.ts';
 import { loadPlantedCases, plantedTrials } from '../../bench/quality/planted.ts';
 import { select } from '../../bench/quality/trial.ts';
-import { isInDomain } from '../../shared/memory/domains.ts';
+import { isInDomain } from '../../shared/pipeline/memory/domains.ts';
 
 const cases = loadPlantedCases();
 const ofKind = (kind) => cases.filter(({ label }) => label.kind === kind);

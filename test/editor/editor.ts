@@ -1,10 +1,11 @@
 // What a test file needs: the editor, a browser, the model double, and a change to review.
-import { startScriptedServer } from '../cli/server.ts';
-import { winnowIn } from '../cli/support.ts';
+
 import { startMessagesApi } from '../support/messages-api/server.ts';
 import { createRepository } from '../support/repository.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { ANSWERS, scripted } from '../support/scripted-model.ts';
+import { startScriptedServer } from '../support/serve.ts';
+import { winnowIn } from '../support/winnow-in.ts';
 import { launchChromium } from '../web/browser.ts';
 import { startCodeServer } from './code-server.ts';
 import { openWorkbench, screenshot } from './workbench.ts';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../clients/vscode/package.json' with { type: 'json' };
-import { WinnowClient } from '../../shared/api/client.ts';
-import { startScriptedServer, startServe } from '../cli/server.ts';
+import { WinnowClient } from '../../shared/edges/client/client.ts';
 import { startMessagesApi } from '../support/messages-api/server.ts';
 import { scratchDir } from '../support/scratch.ts';
+import { startScriptedServer, startServe } from '../support/serve.ts';
 import { createFlawedChange, FILE, reporting, TITLE, useEditor } from './editor.ts';
 import { shows } from './workbench.ts';
 

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { jest } from '@jest/globals';
-import { dataFolder } from '../../local/data-folder.ts';
-import { openExecutionLocks } from '../../local/execution-locks.ts';
 import { appendFault, MAX_LOG_BYTES } from '../../local/housekeeping/fault-log.ts';
 import { sweepIfDue } from '../../local/housekeeping/housekeeping.ts';
-import { openRuntime } from '../../local/runtime.ts';
+import { openRuntime } from '../../local/runtime/runtime.ts';
+import { dataFolder } from '../../local/storage/data-folder.ts';
+import { openExecutionLocks } from '../../local/storage/execution-locks.ts';
 import { openSqliteTable } from '../../local/storage/sqlite-table.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { until } from '../support/until.ts';

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { jest } from '@jest/globals';
-import { openExecutionLocks } from '../../local/execution-locks.ts';
-import { createLocalStarter } from '../../local/starter.ts';
+import { createLocalStarter } from '../../local/runtime/starter.ts';
+import { openExecutionLocks } from '../../local/storage/execution-locks.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { bundleChild, releaseTogether, startChild } from './child-process.ts';
 

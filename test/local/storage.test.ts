@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import Database from 'libsql';
 import { openFileBlobs } from '../../local/storage/file-blobs.ts';
 import { openSqliteTable } from '../../local/storage/sqlite-table.ts';
-import { blobContract } from '../contracts/blob-contract.ts';
-import { tableContract } from '../contracts/table-contract.ts';
+import { blobContract } from '../support/contracts/blob-contract.ts';
+import { tableContract } from '../support/contracts/table-contract.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { bundleChild, releaseTogether, startChild } from './child-process.ts';
 

@@ -1,13 +1,13 @@
 // What an installed command must be able to do. Between them these load each kind of file that the package ships.
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { WinnowClient } from '../../shared/api/client.ts';
-import { patchAdding } from '../cli/support.ts';
+import { WinnowClient } from '../../shared/edges/client/client.ts';
 import { startMessagesApi } from '../support/messages-api/server.ts';
 import { createBranch } from '../support/repository.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { scripted } from '../support/scripted-model.ts';
 import { until } from '../support/until.ts';
+import { patchAdding } from '../support/winnow-in.ts';
 import { run, start } from './shell.ts';
 
 /** Only Go's grammar can prove that a.go was merely reformatted. */

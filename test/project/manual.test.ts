@@ -50,7 +50,7 @@ test('its examples use only flags that exist', () => {
 
 test('it names every variable that a user can set', () => {
   // The stack sets those of functions/entries itself.
-  const variables = variablesIn('shared', 'local', 'clients/cli', 'clients/ci', 'clients/service');
+  const variables = variablesIn('shared', 'local', 'clients/cli', 'clients/service');
   expect(variables).toContain('WINNOW_HOME');
   expect(lacking(manual, variables)).toEqual([]);
 });

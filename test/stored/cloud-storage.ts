@@ -1,9 +1,9 @@
-import { openDynamoTable } from '../../shared/adapters/aws/dynamo-table.ts';
-import { openS3Blobs } from '../../shared/adapters/aws/s3-blobs.ts';
-import { openArchiveSnapshot } from '../../shared/snapshot/archive.ts';
-import { startDynamo } from '../aws/memory-dynamo.ts';
-import { mockS3 } from '../aws/memory-s3.ts';
-import { useDummyAccount } from '../aws/support.ts';
+import { openArchiveSnapshot } from '../../shared/core/snapshot/archive.ts';
+import { openDynamoTable } from '../../shared/edges/adapters/aws/dynamo-table.ts';
+import { openS3Blobs } from '../../shared/edges/adapters/aws/s3-blobs.ts';
+import { startDynamo } from '../shared/edges/adapters/aws/memory-dynamo.ts';
+import { mockS3 } from '../shared/edges/adapters/aws/memory-s3.ts';
+import { useDummyAccount } from '../shared/edges/adapters/aws/support.ts';
 
 /** The real DynamoDB and S3 adapters over stand-ins. `adapt` puts them in a runtime. */
 export async function startCloudStorage() {

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { afterEach, jest } from '@jest/globals';
-import * as prompts from '../../shared/reviewer/prompts.ts';
-import { PastIssueStore } from '../../shared/store/past-issues.ts';
-import { STORAGE_FORMAT } from '../../shared/store/stored-row.ts';
+import { STORAGE_FORMAT } from '../../shared/contracts/ports/stored-row.ts';
+import { PastIssueStore } from '../../shared/pipeline/memory/past-issues.ts';
+import * as prompts from '../../shared/pipeline/reviewer/prompts.ts';
 import { scratchDir } from '../support/scratch.ts';
 import { startCloudStorage } from './cloud-storage.ts';
 
@@ -22,7 +22,10 @@ const expectedOf = (format, side) => JSON.parse(readFileSync(join(HERE, format, 
 const { promptVersion } = expectedOf(`format-${STORAGE_FORMAT}`, 'local');
 
 // New prompts rightly miss the cache, and would hide an entry that can no longer be found or read.
-jest.unstable_mockModule('../../shared/reviewer/prompts.ts', () => ({ ...prompts, PROMPT_VERSION: promptVersion }));
+jest.unstable_mockModule('../../shared/pipeline/reviewer/prompts.ts', () => ({
+  ...prompts,
+  PROMPT_VERSION: promptVersion,
+}));
 const { openHarness } = await import('../support/harness.ts');
 
 const stops = [];

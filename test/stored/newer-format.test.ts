@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
-import { encodeArchive } from '../../shared/snapshot/archive-format.ts';
+import { encodeArchive } from '../../shared/core/snapshot/archive-format.ts';
 import { openHarness, REPO } from '../support/harness.ts';
 import { patchAdding } from '../support/patches.ts';
 

@@ -1,10 +1,10 @@
 // The real API, workflow, storage and SDK in this process, with the double of the Messages API as the model.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach } from '@jest/globals';
-import { collectChange } from '../../clients/checkout/collect-change.ts';
 import { uploadChange } from '../../clients/service/upload-change.ts';
-import { openRuntime } from '../../local/runtime.ts';
-import { WinnowClient } from '../../shared/api/client.ts';
+import { openRuntime } from '../../local/runtime/runtime.ts';
+import { collectChange } from '../../shared/edges/checkout/collect-change.ts';
+import { WinnowClient } from '../../shared/edges/client/client.ts';
 import { startMessagesApi } from './messages-api/server.ts';
 import { scratchDir } from './scratch.ts';
 import { passOf, scripted } from './scripted-model.ts';

@@ -1,6 +1,7 @@
 // How a test drives a stand-in git host. `startGithub` (./github/server.ts) and `startGitlab` (./gitlab/server.ts)
 // both resolve to a HostDouble, so one suite can play a pull request's life on either.
-import type { HostRepo, HostUser } from '../../shared/hosts/host.ts';
+import type { HostUser } from '../../shared/contracts/ports/host.ts';
+import type { HostRepo } from '../../shared/core/review/submission.ts';
 import type { createRepository } from './repository.ts';
 
 /** `{ path: content }`; null deletes. */

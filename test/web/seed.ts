@@ -1,8 +1,8 @@
 // A real `winnow serve` with the model double behind it, and ways to fill it through the API.
-import { WinnowClient } from '../../shared/api/client.ts';
-import { startServe } from '../cli/server.ts';
+import { WinnowClient } from '../../shared/edges/client/client.ts';
 import { startMessagesApi } from '../support/messages-api/server.ts';
 import { patchAdding } from '../support/patches.ts';
+import { startServe } from '../support/serve.ts';
 import { HOSTILE_LINE, HOSTILE_PATH, MARKUP, sampleModel, samplePatch } from './sample-change.ts';
 
 export const SHOP = 'github.com/acme/shop';

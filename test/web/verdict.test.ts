@@ -1,4 +1,4 @@
-import { declined, file, note, signedOff } from '../report/fixtures.ts';
+import { declined, file, note, signedOff } from '../shared/service/report/fixtures.ts';
 import { button, seriousViolations, useWebApp } from './browser.ts';
 import { FLAWED } from './seed.ts';
 

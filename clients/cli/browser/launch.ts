@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import open from 'open';
-import { randomId } from '../../../shared/hash.ts';
+import { randomId } from '../../../shared/core/base/hash.ts';
 
 /** An opener that has not failed by now has become the browser. */
 const OPENER_MS = 2000;

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { readServerUrl, requireToken } from '../../../shared/api/server-settings.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import { guardInterrupts } from '../interrupts.ts';
-import { printError, printRemark } from '../streams.ts';
+import { readServerUrl, requireToken } from '../../../shared/contracts/api/server-settings.ts';
+import { messageOf } from '../../../shared/core/base/errors.ts';
+import { guardInterrupts } from '../common/interrupts.ts';
+import { printError, printRemark } from '../common/streams.ts';
 import { launch, launchPrivately } from './launch.ts';
 import { signInLink } from './links.ts';
 

@@ -1,13 +1,13 @@
-import { KeyRequest, UsageQuery } from '../../../shared/api/admin.ts';
-import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
-import { keyListing, usageListing } from '../../../shared/report/listings.ts';
-import { printableLine } from '../../../shared/report/printable.ts';
+import { KeyRequest, UsageQuery } from '../../../shared/contracts/api/admin.ts';
+import { describeInvalid, WinnowError } from '../../../shared/core/base/errors.ts';
+import { keyListing, usageListing } from '../../../shared/service/report/listings.ts';
+import { printableLine } from '../../../shared/service/report/printable.ts';
 import { withClient } from '../../service/connect.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { checkFlags } from '../review-options.ts';
-import { printRemark, printResult } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { checkFlags } from '../common/review-options.ts';
+import { printRemark, printResult } from '../common/streams.ts';
 
 export function createKey(
   name: string,

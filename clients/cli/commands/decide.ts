@@ -1,11 +1,11 @@
-import { CancelRequest, DecisionRequest } from '../../../shared/api/requests.ts';
-import type { Review } from '../../../shared/api/responses.ts';
+import { CancelRequest, DecisionRequest } from '../../../shared/contracts/api/requests.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
 import { withClient } from '../../service/connect.ts';
-import { EXIT } from '../exit-status.ts';
-import type { Format, GlobalFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { checkFlags } from '../review-options.ts';
-import { printResult } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { Format, GlobalFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { checkFlags } from '../common/review-options.ts';
+import { printResult } from '../common/streams.ts';
 
 interface DecisionFlags extends GlobalFlags {
   reason: string;

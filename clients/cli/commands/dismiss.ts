@@ -1,12 +1,12 @@
-import { IssueChange } from '../../../shared/api/requests.ts';
-import { tally, VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
+import { IssueChange } from '../../../shared/contracts/api/requests.ts';
+import { tally, VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
 import { withClient } from '../../service/connect.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { checkFlags } from '../review-options.ts';
-import { runReview } from '../run-review.ts';
-import { printRemark, printResult } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { checkFlags } from '../common/review-options.ts';
+import { runReview } from '../common/run-review.ts';
+import { printRemark, printResult } from '../common/streams.ts';
 
 interface DismissFlags extends GlobalFlags {
   reason?: string;

@@ -1,12 +1,12 @@
 import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf, WinnowError } from '../../../shared/errors.ts';
-import { git } from '../../checkout/git.ts';
-import { findRepository, type Repository } from '../../checkout/repository.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { printResult } from '../streams.ts';
+import { messageOf, WinnowError } from '../../../shared/core/base/errors.ts';
+import { git } from '../../../shared/edges/checkout/git.ts';
+import { findRepository, type Repository } from '../../../shared/edges/checkout/repository.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { printResult } from '../common/streams.ts';
 
 const REVIEW = 'review --mode staged --fail-on blocking';
 const RUNS_WINNOW = /^[^#\n]*\bwinnow review\b/m;

@@ -1,15 +1,15 @@
-import type { ReviewPage } from '../../../shared/api/responses.ts';
-import { WinnowError } from '../../../shared/errors.ts';
-import { verdictOf } from '../../../shared/report/verdict.ts';
-import { isActive, type ReviewState } from '../../../shared/review/transitions.ts';
+import type { ReviewPage } from '../../../shared/contracts/api/responses.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { isActive, type ReviewState } from '../../../shared/core/review/transitions.ts';
+import { verdictOf } from '../../../shared/service/report/verdict.ts';
 import { withClient } from '../../service/connect.ts';
 import { follow } from '../../service/follow.ts';
-import { EXIT, exitStatus, type FailOn } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { guardInterrupts } from '../interrupts.ts';
-import { startProgress } from '../progress.ts';
-import { reporterFor } from '../reporter.ts';
-import { printRemark, printResult } from '../streams.ts';
+import { EXIT, exitStatus, type FailOn } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { guardInterrupts } from '../common/interrupts.ts';
+import { startProgress } from '../common/progress.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { printRemark, printResult } from '../common/streams.ts';
 
 const LARGEST_PAGE = 100;
 

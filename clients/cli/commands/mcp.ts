@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { serveMcp } from '../../mcp/serve.ts';
-import { EXIT } from '../exit-status.ts';
-import { guardInterrupts } from '../interrupts.ts';
-import { printError, printRemark } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import { guardInterrupts } from '../common/interrupts.ts';
+import { printError, printRemark } from '../common/streams.ts';
 
 export async function mcp({ repo, maxCost, wait }: { repo?: string; maxCost?: number; wait: number }): Promise<number> {
   if (process.stdin.isTTY)

@@ -1,23 +1,23 @@
 import { resolve } from 'node:path';
-import type { WinnowClient } from '../../../shared/api/client.ts';
 import {
   MemoryExport,
   MemoryQuery,
   type NewEntry,
   NewPrinciple,
   NewRule,
-} from '../../../shared/api/memory-requests.ts';
-import { UNNAMED_REPOSITORY } from '../../../shared/api/requests.ts';
-import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
-import { describeImport, describeKept, describeRemoved, memoryListing } from '../../../shared/report/memory.ts';
-import { identifyRepository } from '../../checkout/identify-repository.ts';
+} from '../../../shared/contracts/api/memory-requests.ts';
+import { UNNAMED_REPOSITORY } from '../../../shared/contracts/api/requests.ts';
+import { describeInvalid, WinnowError } from '../../../shared/core/base/errors.ts';
+import { identifyRepository } from '../../../shared/edges/checkout/identify-repository.ts';
+import type { WinnowClient } from '../../../shared/edges/client/client.ts';
+import { describeImport, describeKept, describeRemoved, memoryListing } from '../../../shared/service/report/memory.ts';
 import { withClient } from '../../service/connect.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { readExport } from '../read-input.ts';
-import { reporterFor } from '../reporter.ts';
-import { checkFlags } from '../review-options.ts';
-import { printRemark, printResult } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { readExport } from '../common/read-input.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { checkFlags } from '../common/review-options.ts';
+import { printRemark, printResult } from '../common/streams.ts';
 
 interface MemoryFlags extends GlobalFlags {
   repo?: string;

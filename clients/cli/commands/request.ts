@@ -1,24 +1,24 @@
 import { resolve } from 'node:path';
-import { SubmitRequest, UNNAMED_REPOSITORY } from '../../../shared/api/requests.ts';
-import type { Quote, Review } from '../../../shared/api/responses.ts';
-import { collectChange } from '../../checkout/collect-change.ts';
-import { identifyRepository } from '../../checkout/identify-repository.ts';
+import { SubmitRequest, UNNAMED_REPOSITORY } from '../../../shared/contracts/api/requests.ts';
+import type { Quote, Review } from '../../../shared/contracts/api/responses.ts';
+import { collectChange } from '../../../shared/edges/checkout/collect-change.ts';
+import { identifyRepository } from '../../../shared/edges/checkout/identify-repository.ts';
 import { withClient } from '../../service/connect.ts';
 import { describeChange, describeLeftOut } from '../../service/describe-change.ts';
 import { submitChange } from '../../service/submit-change.ts';
 import { type LocalChange, uploadChange } from '../../service/upload-change.ts';
-import { patchChange, reportEmpty } from '../change.ts';
-import { EXIT } from '../exit-status.ts';
-import type { RequestFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { checkFlags, reviewOptions } from '../review-options.ts';
-import { runReview } from '../run-review.ts';
-import { printResult } from '../streams.ts';
+import { patchChange, reportEmpty } from '../common/change.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { RequestFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { checkFlags, reviewOptions } from '../common/review-options.ts';
+import { runReview } from '../common/run-review.ts';
+import { printResult } from '../common/streams.ts';
 
 const ReviewKey = SubmitRequest.pick({ repo: true, branch: true, pr: true, type: true });
 
 export async function request(flags: RequestFlags): Promise<number> {
-  if (flags.post) return (await import('../../ci/review-pull.ts')).reviewPull(flags);
+  if (flags.post) return (await import('../ci/review-pull.ts')).reviewPull(flags);
   const options = await reviewOptions(flags);
   const change = await findChange(flags);
   if (change.patch.length === 0) return reportEmpty(change, flags.format);

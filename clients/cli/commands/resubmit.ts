@@ -1,17 +1,17 @@
-import type { Review } from '../../../shared/api/responses.ts';
-import { WinnowError } from '../../../shared/errors.ts';
-import type { Origin } from '../../../shared/review/origin.ts';
-import { collectAgain } from '../../checkout/collect-again.ts';
-import { currentBranch } from '../../checkout/git.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import type { Origin } from '../../../shared/core/review/origin.ts';
+import { collectAgain } from '../../../shared/edges/checkout/collect-again.ts';
+import { currentBranch } from '../../../shared/edges/checkout/git.ts';
 import { withClient } from '../../service/connect.ts';
 import { describeChange } from '../../service/describe-change.ts';
 import { type LocalChange, uploadChange } from '../../service/upload-change.ts';
-import { patchChange, reportEmpty } from '../change.ts';
-import { findCheckout } from '../find-checkout.ts';
-import type { ReviewFlags } from '../flags.ts';
-import { reviewOptions } from '../review-options.ts';
-import { runReview } from '../run-review.ts';
-import { printRemark } from '../streams.ts';
+import { patchChange, reportEmpty } from '../common/change.ts';
+import { findCheckout } from '../common/find-checkout.ts';
+import type { ReviewFlags } from '../common/flags.ts';
+import { reviewOptions } from '../common/review-options.ts';
+import { runReview } from '../common/run-review.ts';
+import { printRemark } from '../common/streams.ts';
 
 export async function resubmit(id: string, flags: ReviewFlags): Promise<number> {
   const options = await reviewOptions(flags);

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { count } from '../../../shared/report/wording.ts';
-import { changeToSend } from '../../checkout/change-to-send.ts';
+import { count } from '../../../shared/core/base/text.ts';
+import { changeToSend } from '../../../shared/edges/checkout/change-to-send.ts';
 import { describeNothingToSend, Envelope, sendChange } from '../../service/send-change.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { checkFlags } from '../review-options.ts';
-import { printRemark, printResult } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { checkFlags } from '../common/review-options.ts';
+import { printRemark, printResult } from '../common/streams.ts';
 
 interface SendDiffFlags extends GlobalFlags {
   to?: string;

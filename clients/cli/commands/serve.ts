@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { startServer } from '../../../local/serve.ts';
-import { isLoopback } from '../../../shared/api/server-settings.ts';
+import { isLoopback } from '../../../shared/contracts/api/server-settings.ts';
 import { signInLink } from '../browser/links.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { guardInterrupts } from '../interrupts.ts';
-import { printRemark, printResult } from '../streams.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { guardInterrupts } from '../common/interrupts.ts';
+import { printRemark, printResult } from '../common/streams.ts';
 
 export function serve({ port, host, format }: GlobalFlags & { port: number; host: string }): Promise<number> {
   return guardInterrupts(async (signal) => {

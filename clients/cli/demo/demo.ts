@@ -1,15 +1,15 @@
-import type { Review } from '../../../shared/api/responses.ts';
-import type { Step } from '../../../shared/report/next-steps.ts';
-import { renderSteps } from '../../../shared/report/text/ledger.ts';
-import { Screen } from '../../../shared/report/text/screen.ts';
-import { collectChange } from '../../checkout/collect-change.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { collectChange } from '../../../shared/edges/checkout/collect-change.ts';
+import type { Step } from '../../../shared/service/report/reporter.ts';
+import { renderSteps } from '../../../shared/service/report/text/ledger.ts';
+import { Screen } from '../../../shared/service/report/text/screen.ts';
 import { withClient } from '../../service/connect.ts';
 import { uploadChange } from '../../service/upload-change.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { runReview } from '../run-review.ts';
-import { printRemark } from '../streams.ts';
-import { screenOptions } from '../terminal.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { runReview } from '../common/run-review.ts';
+import { printRemark } from '../common/streams.ts';
+import { screenOptions } from '../common/terminal.ts';
 import { createSampleRepository } from './sample-repository.ts';
 
 /** Reviews a sample change as any other is reviewed. The repository is kept, for the user to fix and resubmit. */

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { messageOf, WinnowError } from '../../../shared/errors.ts';
+import { messageOf, WinnowError } from '../../../shared/core/base/errors.ts';
 import { codemodAfter, codemodBefore, OLD_LOGGER } from './sample-codemod.ts';
 import { type Files, filesAfter, filesBefore } from './sample-files.ts';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/core/base/errors.ts';
 
 export interface Finding {
   /** A warning leaves Winnow able to run. */

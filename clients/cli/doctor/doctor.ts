@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { count } from '../../../shared/report/wording.ts';
-import { EXIT } from '../exit-status.ts';
-import type { GlobalFlags } from '../flags.ts';
-import { reporterFor } from '../reporter.ts';
-import { printResult } from '../streams.ts';
+import { count } from '../../../shared/core/base/text.ts';
+import { EXIT } from '../common/exit-status.ts';
+import type { GlobalFlags } from '../common/flags.ts';
+import { reporterFor } from '../common/reporter.ts';
+import { printResult } from '../common/streams.ts';
 import { checkMachine } from './machine-checks.ts';
 
 export async function doctor({ repo: dir, format }: GlobalFlags & { repo?: string }): Promise<number> {

@@ -1,11 +1,11 @@
 // What the embedded runtime needs. Each check reads only its own variables, so that one bad value hides no other.
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { readEnvironment } from '../../../local/environment.ts';
-import { checkApiKey } from '../../../shared/adapters/anthropic/key-check.ts';
-import { WinnowClient } from '../../../shared/api/client.ts';
-import { describeMicro, priceList } from '../../../shared/budget/prices.ts';
-import { count } from '../../../shared/report/wording.ts';
+import { readEnvironment } from '../../../local/runtime/environment.ts';
+import { count } from '../../../shared/core/base/text.ts';
+import { checkApiKey } from '../../../shared/edges/adapters/anthropic/key-check.ts';
+import { WinnowClient } from '../../../shared/edges/client/client.ts';
+import { describeMicro, priceList } from '../../../shared/pipeline/budget/prices.ts';
 import { type Check, check, type Finding, failed, ok, warning } from './check.ts';
 
 export function checkEmbedded(env: NodeJS.ProcessEnv): Promise<Check[]> {
@@ -32,7 +32,7 @@ async function checkDataFolder(env: NodeJS.ProcessEnv): Promise<Finding> {
     return failed(`${nearest} is not a folder that you may write to. Mend that, or set WINNOW_HOME to another.`);
   }
   if (nearest !== home) return ok(`${home} will be made on first use.`);
-  const runtime = (await import('../../../local/runtime.ts')).openRuntime({ env });
+  const runtime = (await import('../../../local/runtime/runtime.ts')).openRuntime({ env });
   try {
     await new WinnowClient({ baseUrl: 'http://embedded', fetch: runtime.fetch }).list({ limit: 1 });
     return ok(home);

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { SETTINGS_FILE } from '../../../shared/settings/schema.ts';
-import { git } from '../../checkout/git.ts';
-import { nameOfRepository } from '../../checkout/identify-repository.ts';
-import { findRepository, mainRemote } from '../../checkout/repository.ts';
-import { readConfig } from '../read-input.ts';
+import { SETTINGS_FILE } from '../../../shared/core/snapshot/base-rules.ts';
+import { git } from '../../../shared/edges/checkout/git.ts';
+import { nameOfRepository } from '../../../shared/edges/checkout/identify-repository.ts';
+import { findRepository, mainRemote } from '../../../shared/edges/checkout/repository.ts';
+import { readConfig } from '../common/read-input.ts';
 import { type Check, check, type Finding, failed, ok, warning } from './check.ts';
 
 /** Also gives the repository's name, if the folder is in one. */

@@ -1,8 +1,9 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { covers, hasRole } from '../../../shared/access/scope.ts';
-import type { ApiKey, Caller } from '../../../shared/api/admin.ts';
-import { WinnowClient } from '../../../shared/api/client.ts';
-import { isLoopback, readServerUrl, requireToken } from '../../../shared/api/server-settings.ts';
+import type { Caller } from '../../../shared/contracts/api/admin.ts';
+import { isLoopback, readServerUrl, requireToken } from '../../../shared/contracts/api/server-settings.ts';
+import type { ApiKey } from '../../../shared/core/review/api-key.ts';
+import { WinnowClient } from '../../../shared/edges/client/client.ts';
+import { covers, hasRole } from '../../../shared/service/deployment/scope.ts';
 import { type Check, check, type Finding, failed, ok, warning } from './check.ts';
 
 /** A diagnosis should come quickly, and show the faults that retries would hide. */

@@ -1,6 +1,6 @@
 // Decides where a review runs, and which key may go there.
-import { readServerUrl } from '../../../shared/api/server-settings.ts';
-import { WinnowError } from '../../../shared/errors.ts';
+import { readServerUrl } from '../../../shared/contracts/api/server-settings.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
 
 export type KeyKind = 'anthropic' | 'server';
 export type Environment = Record<string, string | undefined>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { WinnowError } from '../../../shared/errors.ts';
-import { DEFAULT_MAX_COST_USD, type ReviewType } from '../../../shared/review/review-types.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { DEFAULT_MAX_COST_USD, type ReviewType } from '../../../shared/core/review/review-types.ts';
 
 export const MODES = ['auto', 'staged', 'uncommitted', 'branch', 'all'] as const;
 export type Mode = (typeof MODES)[number];

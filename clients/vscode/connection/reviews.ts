@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { type Progress, Review } from '../../../shared/api/responses.ts';
-import { WinnowError } from '../../../shared/errors.ts';
-import { isActive } from '../../../shared/review/transitions.ts';
+import { type Progress, Review } from '../../../shared/contracts/api/responses.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { isActive } from '../../../shared/core/review/transitions.ts';
 import { type ReviewRequest, reviewArguments } from './review-request.ts';
 import type { RunCommand } from './run-command.ts';
 

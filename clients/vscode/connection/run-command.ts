@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { homedir } from 'node:os';
 import * as z from 'zod';
-import { ErrorCode } from '../../../shared/error-codes.ts';
-import { describeInvalid, WinnowError } from '../../../shared/errors.ts';
-import { parseJson } from '../../../shared/json.ts';
-import { clip } from '../../../shared/report/wording.ts';
+import { ErrorCode } from '../../../shared/core/base/error-codes.ts';
+import { describeInvalid, WinnowError } from '../../../shared/core/base/errors.ts';
+import { parseJson } from '../../../shared/core/base/json.ts';
+import { clip } from '../../../shared/core/base/text.ts';
 import type { Environment } from './environment.ts';
 
 /** Runs `winnow ARGS --format json`, and returns what it printed. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { printable, printableLine } from '../../../shared/report/printable.ts';
-import { clip, joinFacts } from '../../../shared/report/wording.ts';
-import { isBlocking, type Severity } from '../../../shared/review/issue.ts';
+import { clip, joinFacts } from '../../../shared/core/base/text.ts';
+import { isBlocking, type Severity } from '../../../shared/core/review/issue.ts';
+import { printable, printableLine } from '../../../shared/service/report/printable.ts';
 import { commentMarkdown } from '../results/comment.ts';
 import type { Board, Mark } from './board.ts';
 

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { Review } from '../../../shared/api/responses.ts';
-import { printableLine } from '../../../shared/report/printable.ts';
-import { openIssues } from '../../../shared/report/verdict.ts';
-import { SIGNS } from '../../../shared/report/wording.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
+import { printableLine } from '../../../shared/service/report/printable.ts';
+import { openIssues } from '../../../shared/service/report/verdict.ts';
+import { SIGNS } from '../../../shared/service/report/wording.ts';
 import { fileInRepository } from '../placement/paths.ts';
 import { splitLines } from '../placement/pattern.ts';
 import { followEdits, type Pin, pinIssue, repin } from '../placement/pin.ts';

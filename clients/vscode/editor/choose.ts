@@ -1,8 +1,8 @@
 // What the user is asked before a review.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { WinnowError } from '../../../shared/errors.ts';
-import { count } from '../../../shared/report/wording.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { count } from '../../../shared/core/base/text.ts';
 import type { Mode } from '../connection/review-request.ts';
 import { asOpened, repositoryRoot } from '../placement/paths.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
-import { WinnowError } from '../../../shared/errors.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
 import { commandEnvironment } from '../connection/environment.ts';
 import { KeyStore } from '../connection/key-store.ts';
 import { Reviews } from '../connection/reviews.ts';

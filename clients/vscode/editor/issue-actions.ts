@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { WinnowError } from '../../../shared/errors.ts';
-import { clip } from '../../../shared/report/wording.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { clip } from '../../../shared/core/base/text.ts';
 import { planFix } from '../placement/fix.ts';
 import { fileInRepository } from '../placement/paths.ts';
 import { splitLines } from '../placement/pattern.ts';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { isLoopback } from '../../../shared/api/server-settings.ts';
-import { isWellFormedKey } from '../../../shared/http.ts';
+import { isLoopback } from '../../../shared/contracts/api/server-settings.ts';
+import { isWellFormedKey } from '../../../shared/core/base/http.ts';
 import { addressOf, bareAddress, type KeyKind } from '../connection/environment.ts';
 import type { KeyStore } from '../connection/key-store.ts';
 import { notify } from './messages.ts';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { ErrorCode } from '../../../shared/error-codes.ts';
-import { messageOf, WinnowError } from '../../../shared/errors.ts';
-import { printable } from '../../../shared/report/printable.ts';
+import type { ErrorCode } from '../../../shared/core/base/error-codes.ts';
+import { messageOf, WinnowError } from '../../../shared/core/base/errors.ts';
+import { printable } from '../../../shared/service/report/printable.ts';
 import { type Tone, withoutLinks } from '../results/outcome.ts';
 
 export interface Action {

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { Review } from '../../../shared/api/responses.ts';
-import { WinnowError } from '../../../shared/errors.ts';
-import { describeRead } from '../../../shared/report/coverage.ts';
-import { verdictOf } from '../../../shared/report/verdict.ts';
-import { describeProgress } from '../../../shared/report/wording.ts';
-import { isActive } from '../../../shared/review/transitions.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { isActive } from '../../../shared/core/review/transitions.ts';
+import { describeRead } from '../../../shared/service/report/coverage.ts';
+import { verdictOf } from '../../../shared/service/report/verdict.ts';
+import { describeProgress } from '../../../shared/service/report/wording.ts';
 import { MODES } from '../connection/review-request.ts';
 import type { Submitted } from '../connection/reviews.ts';
 import { lacksModel, withoutLinks } from '../results/outcome.ts';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { WinnowError } from '../../../shared/errors.ts';
-import { REVIEW_TYPES } from '../../../shared/review/review-types.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { REVIEW_TYPES } from '../../../shared/core/review/review-types.ts';
 import type { AddressSettings } from '../connection/environment.ts';
 import { allowedCap, type Mode, type ReviewRequest } from '../connection/review-request.ts';
 

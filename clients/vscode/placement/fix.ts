@@ -1,9 +1,9 @@
-import type { Issue } from '../../../shared/review/issue.ts';
-import { MASK } from '../../../shared/secrets/secret.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
+import { MASK } from '../../../shared/core/secrets/secret.ts';
 import { isWhole, patternOf, standsAt } from './pattern.ts';
-import { type Edit, type Pin, replacementLines } from './pin.ts';
+import { type Pin, replacementLines, type TextEdit } from './pin.ts';
 
-export type FixPlan = { edit: Edit } | { refusal: string };
+export type FixPlan = { edit: TextEdit } | { refusal: string };
 
 /** The edit that applies an issue's fix, if the lines that it replaces are provably the ones that were reviewed. */
 export function planFix(issue: Issue, pin: Pin, lines: string[], eol: string): FixPlan {
@@ -25,8 +25,8 @@ export function planFix(issue: Issue, pin: Pin, lines: string[], eol: string): F
   }
 
   const last = pin.start + target.length - 1;
-  const startOf = (line: number): Edit['range']['start'] => ({ line, character: 0 });
-  const endOf = (line: number): Edit['range']['end'] => ({ line, character: lines[line]?.length ?? 0 });
+  const startOf = (line: number): TextEdit['range']['start'] => ({ line, character: 0 });
+  const endOf = (line: number): TextEdit['range']['end'] => ({ line, character: lines[line]?.length ?? 0 });
   if (fix.replacement !== '') {
     return {
       edit: { range: { start: startOf(pin.start), end: endOf(last) }, text: replacementLines(issue).join(eol) },

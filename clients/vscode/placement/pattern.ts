@@ -1,6 +1,6 @@
 // What an issue's excerpt says that its place in the file looks like.
-import type { ExcerptLine, Issue } from '../../../shared/review/issue.ts';
-import { MASK } from '../../../shared/secrets/secret.ts';
+import type { ExcerptLine, Issue } from '../../../shared/core/review/issue.ts';
+import { MASK } from '../../../shared/core/secrets/secret.ts';
 
 export interface Pattern {
   above: string[];

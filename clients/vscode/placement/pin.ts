@@ -1,5 +1,5 @@
 // Keeps an issue on its code, in a file that may differ from what was reviewed and goes on changing.
-import type { Issue } from '../../../shared/review/issue.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { matchesLine, type Pattern, patternOf, splitLines, standsAt } from './pattern.ts';
 
 export interface Pin {
@@ -13,7 +13,7 @@ export interface Pin {
 }
 
 /** One replacement in a document, in the positions from before it. */
-export interface Edit {
+export interface TextEdit {
   range: { start: { line: number; character: number }; end: { line: number; character: number } };
   text: string;
 }
@@ -24,7 +24,7 @@ export function pinIssue(issue: Issue, lines: string[]): Pin {
 }
 
 /** @param lines The document after the edits. */
-export function followEdits(issue: Issue, pin: Pin, edits: readonly Edit[], lines: string[]): Pin {
+export function followEdits(issue: Issue, pin: Pin, edits: readonly TextEdit[], lines: string[]): Pin {
   const moved = edits.reduce(shift, pin);
   const [{ target }, replacement] = [patternOf(issue), replacementLines(issue)];
   const isExtended = replacement.length > target.length && standsAt(replacement, lines, moved.start);
@@ -111,7 +111,7 @@ function rank(starts: number[], pin: Pin, score: (start: number) => number): { s
     .sort((a, b) => b.score - a.score || Math.abs(a.start - pin.start) - Math.abs(b.start - pin.start));
 }
 
-function shift(pin: Pin, { range: { start, end }, text }: Edit): Pin {
+function shift(pin: Pin, { range: { start, end }, text }: TextEdit): Pin {
   const growth = text.split('\n').length - 1 - (end.line - start.line);
   const last = pin.start + Math.max(pin.length, 1) - 1;
   if (start.line > last) return pin;

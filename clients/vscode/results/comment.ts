@@ -1,7 +1,7 @@
-import { printable, printableLine } from '../../../shared/report/printable.ts';
-import { describeLapse } from '../../../shared/report/rounds.ts';
-import { describeFix } from '../../../shared/report/wording.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
+import { printable, printableLine } from '../../../shared/service/report/printable.ts';
+import { describeLapse } from '../../../shared/service/report/rounds.ts';
+import { describeFix } from '../../../shared/service/report/wording.ts';
 import { patternOf } from '../placement/pattern.ts';
 import { replacementLines } from '../placement/pin.ts';
 

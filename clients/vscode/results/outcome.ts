@@ -1,8 +1,8 @@
-import type { Review } from '../../../shared/api/responses.ts';
-import { capToFinish } from '../../../shared/report/next-steps.ts';
-import { gapsOf } from '../../../shared/report/scope.ts';
-import { remedyOf } from '../../../shared/report/unread-cause.ts';
-import { tally, VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { capToFinish } from '../../../shared/service/report/next-steps.ts';
+import { gapsOf } from '../../../shared/service/report/scope.ts';
+import { remedyOf } from '../../../shared/service/report/unread-cause.ts';
+import { tally, VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
 
 export type Tone = 'good' | 'bad' | 'unsure';
 

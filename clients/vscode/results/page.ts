@@ -1,18 +1,22 @@
 // The results page. It has no script: its links run the few commands that the panel allows.
 
-import type { Result, Review } from '../../../shared/api/responses.ts';
-import { describeRead, groupSkipped, type PathGroup } from '../../../shared/report/coverage.ts';
-import { decisionStep, type Step } from '../../../shared/report/next-steps.ts';
-import { printable, printableLine } from '../../../shared/report/printable.ts';
+import type { Result, Review } from '../../../shared/contracts/api/responses.ts';
+import { grouped, joinFacts, oneLine } from '../../../shared/core/base/text.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
+import { type Declined, DISPOSITIONS, type Unconfirmed } from '../../../shared/core/review/result.ts';
+import { describeRead, groupSkipped, type PathGroup } from '../../../shared/service/report/coverage.ts';
+import { decisionStep } from '../../../shared/service/report/next-steps.ts';
+import { printable, printableLine } from '../../../shared/service/report/printable.ts';
+import type { Step } from '../../../shared/service/report/reporter.ts';
 import {
   describeClosure,
   describeLapse,
   describeRound,
   SUPPRESSED_TITLE,
   standingOf,
-} from '../../../shared/report/rounds.ts';
-import { describeScope, gapsOf } from '../../../shared/report/scope.ts';
-import { signOffSections } from '../../../shared/report/sign-off.ts';
+} from '../../../shared/service/report/rounds.ts';
+import { describeScope, gapsOf } from '../../../shared/service/report/scope.ts';
+import { signOffSections } from '../../../shared/service/report/sign-off.ts';
 import {
   CLOSED_TITLE,
   closedIssues,
@@ -22,10 +26,8 @@ import {
   UNCONFIRMED_TITLE,
   verdictOf,
   whyDeclined,
-} from '../../../shared/report/verdict.ts';
-import { describeBill, grouped, identityOf, joinFacts, locationOf, oneLine } from '../../../shared/report/wording.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
-import { type Declined, DISPOSITIONS, type Unconfirmed } from '../../../shared/review/result.ts';
+} from '../../../shared/service/report/verdict.ts';
+import { describeBill, identityOf, locationOf } from '../../../shared/service/report/wording.ts';
 import type { Pin } from '../placement/pin.ts';
 import { CODE_SPAN } from './comment.ts';
 import { capToReadOn, lacksModel, outcomeOf } from './outcome.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import type { Disposition, FileEntry } from '../../../shared/review/result.ts';
+import type { Disposition, FileEntry } from '../../../shared/core/review/result.ts';
 import { visibleText } from '../diff/visible-text.tsx';
 import { childrenOf, type Entry, rootOf, sharesOf } from './folder-tree.ts';
 import { Legend } from './legend.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Result } from '../../../shared/api/responses.ts';
-import { describeRead } from '../../../shared/report/coverage.ts';
-import { count } from '../../../shared/report/wording.ts';
+import type { Result } from '../../../shared/contracts/api/responses.ts';
+import { count } from '../../../shared/core/base/text.ts';
+import { describeRead } from '../../../shared/service/report/coverage.ts';
 import { ChangeMap } from './change-map.tsx';
 import { Migration } from './migration.tsx';
 import { Spend } from './spend.tsx';

@@ -1,5 +1,5 @@
-import { count } from '../../../shared/report/wording.ts';
-import { DISPOSITIONS, type Disposition, type FileEntry } from '../../../shared/review/result.ts';
+import { count } from '../../../shared/core/base/text.ts';
+import { DISPOSITIONS, type Disposition, type FileEntry } from '../../../shared/core/review/result.ts';
 
 /** A file, a folder, or a group of entries that are too small to draw on their own. */
 export interface Entry {

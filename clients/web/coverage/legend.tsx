@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { count, joinFacts } from '../../../shared/report/wording.ts';
-import type { Disposition } from '../../../shared/review/result.ts';
+import { count, joinFacts } from '../../../shared/core/base/text.ts';
+import type { Disposition } from '../../../shared/core/review/result.ts';
 import type { Share } from './folder-tree.ts';
 
 const MEANINGS: Record<Disposition, string> = {

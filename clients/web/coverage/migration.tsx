@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { clip, count, grouped } from '../../../shared/report/wording.ts';
-import type { FileEntry, RepeatedEdit } from '../../../shared/review/result.ts';
+import { clip, count, grouped } from '../../../shared/core/base/text.ts';
+import type { FileEntry, RepeatedEdit } from '../../../shared/core/review/result.ts';
 import { visibleText } from '../diff/visible-text.tsx';
 import { Table } from './table.tsx';
 import { useFirst } from './use-first.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Result } from '../../../shared/api/responses.ts';
-import { count, dollars, joinFacts } from '../../../shared/report/wording.ts';
+import type { Result } from '../../../shared/contracts/api/responses.ts';
+import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
 
 export function Spend({ result: { usage, model, costToFinishCents } }: { result: Result }): ReactNode {
   const { costCents, capCents, calls } = usage;

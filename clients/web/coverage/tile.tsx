@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
-import { count, grouped, joinFacts } from '../../../shared/report/wording.ts';
-import { linesChanged } from '../../../shared/review/result.ts';
+import { count, grouped, joinFacts } from '../../../shared/core/base/text.ts';
+import { linesChanged } from '../../../shared/core/review/result.ts';
 import { visibleText } from '../diff/visible-text.tsx';
 import { type Entry, sharesOf } from './folder-tree.ts';
 

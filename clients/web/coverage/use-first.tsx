@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { grouped } from '../../../shared/report/wording.ts';
+import { grouped } from '../../../shared/core/base/text.ts';
 
 const MORE_PER_CLICK = 100;
 

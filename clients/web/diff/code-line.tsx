@@ -1,5 +1,6 @@
 import { memo, type ReactNode, useMemo, useState } from 'react';
-import { clip, count, SIGNS } from '../../../shared/report/wording.ts';
+import { clip, count } from '../../../shared/core/base/text.ts';
+import { SIGNS } from '../../../shared/service/report/wording.ts';
 import { changedWords } from './changed-words.ts';
 import type { Line, Pair } from './lines.ts';
 import { segmentsOf } from './segments.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { Issue } from '../../../shared/review/issue.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { headerKey, issueKey } from './file-rows.ts';
 import { FileSidebar } from './file-sidebar.tsx';
 import { fragmentOf, type Target } from './fragment.ts';

@@ -1,6 +1,6 @@
-import { existsOn, lineNumberOn } from '../../../shared/diff/file-diff.ts';
-import { isCurrent } from '../../../shared/report/verdict.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import { existsOn, lineNumberOn } from '../../../shared/core/diff/file-diff.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
+import { isCurrent } from '../../../shared/service/report/verdict.ts';
 import { hunkHeader, type Line, linesOf, type Pair, pairUp } from './lines.ts';
 import type { Content, ListedFile, LoadedFile, View } from './types.ts';
 

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { count } from '../../../shared/report/wording.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import { count } from '../../../shared/core/base/text.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { countOpen } from './file-rows.ts';
 import { filterFiles } from './filter-files.ts';
 import type { Target } from './fragment.ts';

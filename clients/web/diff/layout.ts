@@ -1,4 +1,4 @@
-import { byPlace, type Issue } from '../../../shared/review/issue.ts';
+import { byPlace, type Issue } from '../../../shared/core/review/issue.ts';
 import { type FileState, fileRows, type Row } from './file-rows.ts';
 
 export interface Layout {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { grouped } from '../../../shared/report/wording.ts';
+import { grouped } from '../../../shared/core/base/text.ts';
 
 export function LineCounts({ additions, deletions }: { additions: number; deletions: number }): ReactNode {
   if (additions + deletions === 0) return null;

@@ -1,4 +1,4 @@
-import { type DiffLine, type Hunk, numberLines } from '../../../shared/diff/file-diff.ts';
+import { type DiffLine, type Hunk, numberLines } from '../../../shared/core/diff/file-diff.ts';
 
 /** Lines that are highlighted together. */
 export interface Block {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { count, joinFacts } from '../../../shared/report/wording.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import { count, joinFacts } from '../../../shared/core/base/text.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { SplitLine, UnifiedLine } from './code-line.tsx';
 import type { Row } from './file-rows.ts';
 import type { Target } from './fragment.ts';

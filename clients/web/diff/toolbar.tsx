@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import { count } from '../../../shared/report/wording.ts';
+import { count } from '../../../shared/core/base/text.ts';
 import { LineCounts } from './line-counts.tsx';
 import type { ListedFile, View } from './types.ts';
 

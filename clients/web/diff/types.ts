@@ -1,5 +1,5 @@
-import type { DiffPage } from '../../../shared/api/responses.ts';
-import type { Disposition } from '../../../shared/review/result.ts';
+import type { DiffPage } from '../../../shared/contracts/api/responses.ts';
+import type { Disposition } from '../../../shared/core/review/result.ts';
 
 export interface ListedFile {
   path: string;

@@ -1,5 +1,5 @@
 import { useCallback, useRef, useState } from 'react';
-import { WinnowError } from '../../../shared/errors.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
 import type { Content, LoadFile } from './types.ts';
 
 const AT_ONCE = 6;

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { readStored, writeStored } from '../storage.ts';
+import { readStored, writeStored } from '../common/storage.ts';
 import type { View } from './types.ts';
 
 const NAME = 'diff-view';

@@ -1,11 +1,12 @@
 import './inbox.css';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { SentDiffSummary } from '../../../shared/api/diffs.ts';
-import type { ReviewSummary } from '../../../shared/api/responses.ts';
-import { VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
-import { count, dollars, joinFacts, subjectOf } from '../../../shared/report/wording.ts';
-import { reviewHref } from '../addresses.ts';
+import type { ReviewSummary } from '../../../shared/contracts/api/responses.ts';
+import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import type { SentDiffSummary } from '../../../shared/core/review/sent-diff.ts';
+import { VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
+import { subjectOf } from '../../../shared/service/report/wording.ts';
+import { reviewHref } from '../common/addresses.ts';
 import { titleOf } from '../review/title.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Age, VerdictIcon } from '../ui/labels.tsx';

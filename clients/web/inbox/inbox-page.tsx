@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
-import { DEFAULT_RECIPIENT, type InboxItem } from '../../../shared/api/diffs.ts';
-import { withSearch } from '../addresses.ts';
+import type { InboxItem } from '../../../shared/contracts/api/diffs.ts';
+import { DEFAULT_RECIPIENT } from '../../../shared/core/review/sent-diff.ts';
+import { withSearch } from '../common/addresses.ts';
 import { useSession } from '../session/session.ts';
 import { Pager } from '../ui/pager.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { withSearch } from '../addresses.ts';
+import { withSearch } from '../common/addresses.ts';
 import { Loaded } from '../ui/states.tsx';
 import { useTitle } from '../ui/use-title.ts';
 import { SentDiffFacts, SentDiffViewer, useSentDiff } from './sent-diff.tsx';

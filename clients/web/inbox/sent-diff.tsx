@@ -1,8 +1,9 @@
 // What the inbox and a sent diff's own page share.
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useCallback } from 'react';
-import type { SentDiff, SentDiffSummary } from '../../../shared/api/diffs.ts';
-import { count, joinFacts } from '../../../shared/report/wording.ts';
+import type { SentDiff } from '../../../shared/contracts/api/diffs.ts';
+import { count, joinFacts } from '../../../shared/core/base/text.ts';
+import type { SentDiffSummary } from '../../../shared/core/review/sent-diff.ts';
 import { DiffViewer } from '../diff/diff-viewer.tsx';
 import { useSession } from '../session/session.ts';
 import { Age, LineCounts } from '../ui/labels.tsx';

@@ -1,9 +1,9 @@
 // Edits to a repository's memory. None is offered to a key below the maintain role.
 import { useQueryClient } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
-import type { WinnowClient } from '../../../shared/api/client.ts';
-import type { MemoryEntry, PrincipleEntry } from '../../../shared/api/memory.ts';
-import { SEVERITIES, type Severity } from '../../../shared/review/issue.ts';
+import { SEVERITIES, type Severity } from '../../../shared/core/review/issue.ts';
+import type { MemoryEntry, PrincipleEntry } from '../../../shared/core/review/memory-entry.ts';
+import type { WinnowClient } from '../../../shared/edges/client/client.ts';
 import { useHasRole, useSession } from '../session/session.ts';
 import { Action } from '../ui/action-dialog.tsx';
 import { Field, textOf } from '../ui/field.tsx';

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation, useSearchParams } from 'wouter';
-import { withSearch } from '../addresses.ts';
+import { withSearch } from '../common/addresses.ts';
+import { RepositoryInput, useRecentRepositories } from '../session/repository-input.tsx';
 import { useSession } from '../session/session.ts';
-import { RepositoryInput, useRecentRepositories } from '../ui/repository-input.tsx';
 import { ListSection } from '../ui/section.tsx';
 import { Empty, Loaded, Loading } from '../ui/states.tsx';
 import { useTitle } from '../ui/use-title.ts';

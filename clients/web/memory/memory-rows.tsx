@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { DismissalEntry, PrincipleEntry, RuleEntry } from '../../../shared/api/memory.ts';
-import { joinFacts } from '../../../shared/report/wording.ts';
-import { reviewHref } from '../addresses.ts';
+import { joinFacts } from '../../../shared/core/base/text.ts';
+import type { DismissalEntry, PrincipleEntry, RuleEntry } from '../../../shared/core/review/memory-entry.ts';
+import { reviewHref } from '../common/addresses.ts';
 import { Age, SeverityBadge } from '../ui/labels.tsx';
 import { Accept, Forget } from './memory-actions.tsx';
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { excerptText, SIGNS } from '../../../shared/report/wording.ts';
-import type { ExcerptLine, Fix } from '../../../shared/review/issue.ts';
+import type { ExcerptLine, Fix } from '../../../shared/core/review/issue.ts';
+import { excerptText, SIGNS } from '../../../shared/service/report/wording.ts';
 import { visibleText } from '../diff/visible-text.tsx';
 
 export function CodeFrame({ lines }: { lines: ExcerptLine[] }): ReactNode {

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from 'react';
-import type { Result, Review } from '../../../shared/api/responses.ts';
+import type { Result, Review } from '../../../shared/contracts/api/responses.ts';
 import { DiffViewer } from '../diff/diff-viewer.tsx';
 import { useSession } from '../session/session.ts';
 import { IssueCard } from './issue-card.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Review } from '../../../shared/api/responses.ts';
-import { isCurrent } from '../../../shared/report/verdict.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
+import { isCurrent } from '../../../shared/service/report/verdict.ts';
 import { useHasRole, useSession } from '../session/session.ts';
 import { Action } from '../ui/action-dialog.tsx';
 import { ReasonField, textOf } from '../ui/field.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import type { Review } from '../../../shared/api/responses.ts';
-import { grouped } from '../../../shared/report/wording.ts';
-import type { Issue } from '../../../shared/review/issue.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { grouped } from '../../../shared/core/base/text.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { IssueCard } from './issue-card.tsx';
 
 /** One watch rule can raise thousands of issues, which would take seconds to lay out. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Result, Review } from '../../../shared/api/responses.ts';
-import { CLOSED_TITLE, closedIssues, openIssues } from '../../../shared/report/verdict.ts';
+import type { Result, Review } from '../../../shared/contracts/api/responses.ts';
+import { CLOSED_TITLE, closedIssues, openIssues } from '../../../shared/service/report/verdict.ts';
 import { Counter } from '../ui/labels.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { IssueList } from './issue-list.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Progress } from '../../../shared/api/responses.ts';
-import { describeProgress } from '../../../shared/report/wording.ts';
+import type { Progress } from '../../../shared/contracts/api/responses.ts';
+import { describeProgress } from '../../../shared/service/report/wording.ts';
 import { Meter } from '../ui/labels.tsx';
 
 export function ProgressBar({ progress }: { progress: Progress }): ReactNode {

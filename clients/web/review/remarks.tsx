@@ -2,10 +2,10 @@
 
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Result, Review } from '../../../shared/api/responses.ts';
-import { DECLINED_TITLE, whyDeclined } from '../../../shared/report/verdict.ts';
-import type { Unconfirmed } from '../../../shared/review/result.ts';
-import { fileHref, withSearch } from '../addresses.ts';
+import type { Result, Review } from '../../../shared/contracts/api/responses.ts';
+import type { Unconfirmed } from '../../../shared/core/review/result.ts';
+import { DECLINED_TITLE, whyDeclined } from '../../../shared/service/report/verdict.ts';
+import { fileHref, withSearch } from '../common/addresses.ts';
 import { SeverityBadge } from '../ui/labels.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { ListSection } from '../ui/section.tsx';

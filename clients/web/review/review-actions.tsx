@@ -1,9 +1,9 @@
 import { useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import type { Review } from '../../../shared/api/responses.ts';
-import { tally } from '../../../shared/report/verdict.ts';
-import { TRANSITIONS } from '../../../shared/review/transitions.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { TRANSITIONS } from '../../../shared/core/review/transitions.ts';
+import { tally } from '../../../shared/service/report/verdict.ts';
 import { useHasRole, useSession } from '../session/session.ts';
 import { Action } from '../ui/action-dialog.tsx';
 import { ReasonField, textOf } from '../ui/field.tsx';

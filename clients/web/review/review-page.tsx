@@ -1,10 +1,10 @@
 import './review.css';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { Link, Redirect } from 'wouter';
-import type { Review } from '../../../shared/api/responses.ts';
-import { verdictOf } from '../../../shared/report/verdict.ts';
-import { joinFacts } from '../../../shared/report/wording.ts';
-import { fileHref, reviewHref, withSearch } from '../addresses.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { joinFacts } from '../../../shared/core/base/text.ts';
+import { verdictOf } from '../../../shared/service/report/verdict.ts';
+import { fileHref, reviewHref, withSearch } from '../common/addresses.ts';
 import { Age, Counter, VerdictBadge } from '../ui/labels.tsx';
 import { Empty, Loaded, Loading } from '../ui/states.tsx';
 import { Tab } from '../ui/tab.tsx';

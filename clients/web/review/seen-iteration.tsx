@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Review } from '../../../shared/api/responses.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
 
 interface Props {
   review: Review;

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Result, Review } from '../../../shared/api/responses.ts';
-import { billOf, count, grouped } from '../../../shared/report/wording.ts';
-import { isUnread } from '../../../shared/review/result.ts';
-import { reviewHref } from '../addresses.ts';
+import type { Result, Review } from '../../../shared/contracts/api/responses.ts';
+import { count, grouped } from '../../../shared/core/base/text.ts';
+import { isUnread } from '../../../shared/core/review/result.ts';
+import { billOf } from '../../../shared/service/report/wording.ts';
+import { reviewHref } from '../common/addresses.ts';
 import { Meter } from '../ui/labels.tsx';
 import { Timeline } from './timeline.tsx';
 

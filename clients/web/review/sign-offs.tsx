@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Result, Review } from '../../../shared/api/responses.ts';
-import { signOffSections } from '../../../shared/report/sign-off.ts';
-import { grouped } from '../../../shared/report/wording.ts';
-import { fileHref } from '../addresses.ts';
+import type { Result, Review } from '../../../shared/contracts/api/responses.ts';
+import { grouped } from '../../../shared/core/base/text.ts';
+import { signOffSections } from '../../../shared/service/report/sign-off.ts';
+import { fileHref } from '../common/addresses.ts';
 import { visibleText } from '../diff/visible-text.tsx';
 import { ListSection } from '../ui/section.tsx';
 

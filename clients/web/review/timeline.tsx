@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Iteration, Review } from '../../../shared/api/responses.ts';
-import { VERDICT_LABELS, verdictOfRound } from '../../../shared/report/verdict.ts';
-import { count, dollars, joinFacts } from '../../../shared/report/wording.ts';
+import type { Iteration, Review } from '../../../shared/contracts/api/responses.ts';
+import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import { VERDICT_LABELS, verdictOfRound } from '../../../shared/service/report/verdict.ts';
 import { useSession } from '../session/session.ts';
 import { Age, VerdictIcon } from '../ui/labels.tsx';
 import { Loaded } from '../ui/states.tsx';

@@ -1,5 +1,5 @@
-import type { ReviewSummary } from '../../../shared/api/responses.ts';
-import { clip } from '../../../shared/report/wording.ts';
+import type { ReviewSummary } from '../../../shared/contracts/api/responses.ts';
+import { clip } from '../../../shared/core/base/text.ts';
 
 const LONGEST_TITLE = 120;
 

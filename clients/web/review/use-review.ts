@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
-import type { Review } from '../../../shared/api/responses.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
 import { useSession } from '../session/session.ts';
 
 const PROGRESS_REFRESH_MS = 1000;

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Review } from '../../../shared/api/responses.ts';
-import { describeScope, gapsOf } from '../../../shared/report/scope.ts';
-import { lacksModel } from '../../../shared/report/unread-cause.ts';
-import { describeDecision, tally, VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
-import { dollars } from '../../../shared/report/wording.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
+import { dollars } from '../../../shared/core/base/text.ts';
+import { describeScope, gapsOf } from '../../../shared/service/report/scope.ts';
+import { lacksModel } from '../../../shared/service/report/unread-cause.ts';
+import { describeDecision, tally, VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
 import { visibleText } from '../diff/visible-text.tsx';
 import { useSession } from '../session/session.ts';
 import { VERDICT_LOOKS, VerdictIcon } from '../ui/labels.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { REVIEW_TYPES, type ReviewType } from '../../../shared/review/review-types.ts';
-import { REVIEW_STATES, type ReviewState } from '../../../shared/review/transitions.ts';
-import { RepositoryInput } from '../ui/repository-input.tsx';
+import { REVIEW_TYPES, type ReviewType } from '../../../shared/core/review/review-types.ts';
+import { REVIEW_STATES, type ReviewState } from '../../../shared/core/review/transitions.ts';
+import { RepositoryInput } from '../session/repository-input.tsx';
 
 export interface Filters {
   state: ReviewState | undefined;

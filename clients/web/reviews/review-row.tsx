@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { ReviewSummary } from '../../../shared/api/responses.ts';
-import { VERDICT_LABELS, verdictOf } from '../../../shared/report/verdict.ts';
-import { count, dollars, joinFacts, subjectOf } from '../../../shared/report/wording.ts';
-import { reviewHref } from '../addresses.ts';
+import type { ReviewSummary } from '../../../shared/contracts/api/responses.ts';
+import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import { VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
+import { subjectOf } from '../../../shared/service/report/wording.ts';
+import { reviewHref } from '../common/addresses.ts';
 import { ProgressBar } from '../review/progress-bar.tsx';
 import { titleOf } from '../review/title.ts';
 import { useReview } from '../review/use-review.ts';

@@ -1,7 +1,7 @@
 import { QueryClient } from '@tanstack/react-query';
-import { WinnowClient } from '../../../shared/api/client.ts';
-import type { ErrorCode } from '../../../shared/error-codes.ts';
-import { WinnowError } from '../../../shared/errors.ts';
+import type { ErrorCode } from '../../../shared/core/base/error-codes.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
+import { WinnowClient } from '../../../shared/edges/client/client.ts';
 import { takeHeadStart } from './head-start.ts';
 import { dropRefusedKey } from './key-store.ts';
 

@@ -1,7 +1,7 @@
 // Asks for what the first page will need while the rest of the app is still loading. A wrong guess is never shown:
 // the client gets an answer from here only when it makes the very same request, and checks it as it checks any other.
-import { reviewPath } from '../../../shared/api/paths.ts';
-import type { Review } from '../../../shared/api/responses.ts';
+import { reviewPath } from '../../../shared/contracts/api/paths.ts';
+import type { Review } from '../../../shared/contracts/api/responses.ts';
 
 const REVIEW_PAGE = /^\/reviews\/([\w-]+)(\/files)?/;
 /** Later than this, the page that wanted an answer has been left, and the answer may be out of date. */

@@ -1,5 +1,5 @@
 // The key is kept in localStorage, so that a link opened in a new tab needs no second sign-in.
-import { readStored, writeStored } from '../storage.ts';
+import { readStored, writeStored } from '../common/storage.ts';
 
 export interface KeyState {
   key: string | null;

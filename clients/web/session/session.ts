@@ -1,7 +1,8 @@
 import { createContext, useContext } from 'react';
-import { hasRole } from '../../../shared/access/scope.ts';
-import type { Caller, Role } from '../../../shared/api/admin.ts';
-import type { WinnowClient } from '../../../shared/api/client.ts';
+import type { Caller } from '../../../shared/contracts/api/admin.ts';
+import type { Role } from '../../../shared/core/review/api-key.ts';
+import type { WinnowClient } from '../../../shared/edges/client/client.ts';
+import { hasRole } from '../../../shared/service/deployment/scope.ts';
 
 export interface Session {
   client: WinnowClient;

@@ -1,7 +1,7 @@
 import type { PointerEvent, ReactNode } from 'react';
-import { VERDICT_LABELS, type Verdict } from '../../../shared/report/verdict.ts';
-import { age, grouped } from '../../../shared/report/wording.ts';
-import type { Severity } from '../../../shared/review/issue.ts';
+import { age, grouped } from '../../../shared/core/base/text.ts';
+import type { Severity } from '../../../shared/core/review/issue.ts';
+import { VERDICT_LABELS, type Verdict } from '../../../shared/service/report/verdict.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'danger' | 'warning';

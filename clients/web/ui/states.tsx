@@ -2,7 +2,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { WinnowError } from '../../../shared/errors.ts';
+import { WinnowError } from '../../../shared/core/base/errors.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 interface EmptyProps {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { dollars } from '../../../shared/report/wording.ts';
+import { dollars } from '../../../shared/core/base/text.ts';
 import { datesOf } from './months.ts';
 import type { Spending } from './spend.tsx';
 

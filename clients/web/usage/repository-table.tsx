@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { UsageReport } from '../../../shared/api/admin.ts';
-import { withSearch } from '../addresses.ts';
+import type { UsageReport } from '../../../shared/contracts/api/admin.ts';
+import { withSearch } from '../common/addresses.ts';
 import { Spend } from './spend.tsx';
 
 export function RepositoryTable({

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { UsageReport } from '../../../shared/api/admin.ts';
-import { dollars } from '../../../shared/report/wording.ts';
+import type { UsageReport } from '../../../shared/contracts/api/admin.ts';
+import { dollars } from '../../../shared/core/base/text.ts';
 import { Meter, type Tone } from '../ui/labels.tsx';
 
 export type Spending = NonNullable<UsageReport['deployment']>;

@@ -1,5 +1,5 @@
 // The synthesized stack, running on emulators, with doubles of everything outside AWS.
-import { WinnowClient } from '../../../shared/api/client.ts';
+import { WinnowClient } from '../../../shared/edges/client/client.ts';
 import { startGitServer } from '../../support/git-server.ts';
 import { startGithub } from '../../support/github/server.ts';
 import { startMessagesApi } from '../../support/messages-api/server.ts';

@@ -1,5 +1,5 @@
 // What a review is billed for, from the calls that it made.
-import { toItem, toKey } from '../../../shared/adapters/aws/dynamo-item.ts';
+import { toItem, toKey } from '../../../shared/edges/adapters/aws/dynamo-item.ts';
 import { describeDynamoCall } from './dynamo-calls.ts';
 
 const sum = (items, field) => items.reduce((total, item) => total + (item[field] ?? 0), 0);

@@ -1,5 +1,5 @@
 // What a DynamoDB call needs from IAM, and the request units that it is billed.
-import { INDEX_NAMES } from '../../../shared/store/ports.ts';
+import { INDEX_NAMES } from '../../../shared/contracts/ports/ports.ts';
 import { arnOf } from './names.ts';
 
 /** An item's size is that of its names and values. */

@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
-import { repoKey } from '../../../shared/store/blob-keys.ts';
+import { repoKey } from '../../../shared/contracts/ports/blob-keys.ts';
 import { patchAdding } from '../../support/patches.ts';
 import { until } from '../../support/until.ts';
 import { ADMIN_KEY } from '../rig/cloud.ts';

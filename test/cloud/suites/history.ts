@@ -2,7 +2,7 @@
 import { expect, test } from '@jest/globals';
 import { execute } from '../../../local/interpreter/interpreter.ts';
 import { MAX_HISTORY_EVENTS } from '../../../local/interpreter/limits.ts';
-import { MAX_PARALLEL, MAX_UNITS } from '../../../shared/limits.ts';
+import { MAX_PARALLEL, MAX_UNITS } from '../../../shared/core/base/limits.ts';
 import { print } from '../rig/print.ts';
 import { oneUnitEach, requestAdding } from './requests.ts';
 import { crashLambdaReviewers } from './workflow.ts';

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from '@jest/globals';
-import { Notice } from '../../../shared/api/notice.ts';
+import { Notice } from '../../../shared/contracts/api/notice.ts';
 import { requestAdding } from './requests.ts';
 
 const SECRET = 'dummy-callback-secret';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { MAX_HISTORY_EVENTS, MAX_PAYLOAD_BYTES } from '../../../local/interpreter/limits.ts';
-import { MAX_FILES, MAX_UNITS } from '../../../shared/limits.ts';
+import { MAX_FILES, MAX_UNITS } from '../../../shared/core/base/limits.ts';
 import { openHarness } from '../../support/harness.ts';
 import { manyFiles, patchAdding } from '../../support/patches.ts';
 import { countingStorage, largest, tally } from '../rig/counts.ts';

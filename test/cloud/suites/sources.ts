@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { openCheckoutSnapshot } from '../../../clients/checkout/checkout-snapshot.ts';
-import { collectChange } from '../../../clients/checkout/collect-change.ts';
-import { parsePatch } from '../../../shared/diff/parse-patch.ts';
-import { buildArchive } from '../../../shared/snapshot/archive-builder.ts';
-import { githubToken } from '../../secrets/fakes.ts';
+import { parsePatch } from '../../../shared/core/diff/parse-patch.ts';
+import { buildArchive } from '../../../shared/core/snapshot/archive-builder.ts';
+import { openCheckoutSnapshot } from '../../../shared/edges/checkout/checkout-snapshot.ts';
+import { collectChange } from '../../../shared/edges/checkout/collect-change.ts';
+import { githubToken } from '../../support/fake-secrets.ts';
 import { createBranch } from '../../support/repository.ts';
 import { scripted } from '../../support/scripted-model.ts';
 import { freshRepo, requestAdding } from './requests.ts';

@@ -1,6 +1,6 @@
 // Probes and tries to take each of `count` names, prints those that it won, and holds them until it is killed.
 import { text } from 'node:stream/consumers';
-import { openExecutionLocks } from '../../../local/execution-locks.ts';
+import { openExecutionLocks } from '../../../local/storage/execution-locks.ts';
 
 const [dir, count] = process.argv.slice(2);
 const locks = openExecutionLocks(dir);

@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { createLocalStarter } from '../../../local/starter.ts';
+import { createLocalStarter } from '../../../local/runtime/starter.ts';
 
 const [name, json] = process.argv.slice(2);
 const dir = process.env.WORK_DIR;

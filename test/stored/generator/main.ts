@@ -3,7 +3,7 @@
 import '../../support/clean-environment.ts';
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { STORAGE_FORMAT } from '../../../shared/store/stored-row.ts';
+import { STORAGE_FORMAT } from '../../../shared/contracts/ports/stored-row.ts';
 import { scratchDir } from '../../support/scratch.ts';
 import teardown from '../../support/teardown.ts';
 import { makeDataFolder } from './data-folder.ts';

@@ -1,8 +1,8 @@
 // What a team does to a service, so that it holds every kind of record and blob.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WinnowClient } from '../../../shared/api/client.ts';
-import { isActive } from '../../../shared/review/transitions.ts';
-import { PROMPT_VERSION } from '../../../shared/reviewer/prompts.ts';
+import { isActive } from '../../../shared/core/review/transitions.ts';
+import { WinnowClient } from '../../../shared/edges/client/client.ts';
+import { PROMPT_VERSION } from '../../../shared/pipeline/reviewer/prompts.ts';
 import { patchAdding } from '../../support/patches.ts';
 import { until } from '../../support/until.ts';
 import { ADMIN_KEY } from './stand-ins.ts';

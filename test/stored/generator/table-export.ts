@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { paginateScan } from '@aws-sdk/client-dynamodb';
-import { openRuntime } from '../../../local/runtime.ts';
+import { openRuntime } from '../../../local/runtime/runtime.ts';
 import { scratchDir } from '../../support/scratch.ts';
 import { startCloudStorage } from '../cloud-storage.ts';
 import { ADMIN_KEY, startStandIns } from './stand-ins.ts';

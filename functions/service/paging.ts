@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { byteSize } from '../../shared/pipeline/budget/worst-case.ts';
+
+const MAX_ITEMS = 1000;
+/** Lambda's response is limited to 6 MB, a review holds two first pages, and the body is escaped once more. */
+const MAX_BYTES = 1024 * 1024;
+
+export const Cursor = z.string().regex(/^\d{1,9}$/, 'must come from an earlier page');
+
+/** A page of a list that never changes. @param view Applied only to the items that are looked at. */
+export function pageOf<T, View = T>(
+  all: T[],
+  cursor = '0',
+  view: (item: T) => View = (item) => item as unknown as View,
+): { items: View[]; cursor: string | null } {
+  const start = Number(cursor);
+  const items: View[] = [];
+  let bytes = 0;
+  for (const item of all.slice(start, start + MAX_ITEMS)) {
+    const shown = view(item);
+    bytes += byteSize(shown);
+    if (bytes > MAX_BYTES && items.length > 0) break;
+    items.push(shown);
+  }
+  const end = start + items.length;
+  return { items, cursor: end < all.length ? String(end) : null };
+}

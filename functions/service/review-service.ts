@@ -1,0 +1,169 @@
+// Events on a review: each is one conditional write, followed by one execution of the workflow.
+
+import type { ReviewEventInput } from '../../shared/contracts/ports/ports.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
+import type { Decision, ReviewError } from '../../shared/core/review/outcome.ts';
+import {
+  advanced,
+  deadlineOf,
+  isRunning,
+  type ReviewRecord,
+  type ReviewSubject,
+} from '../../shared/core/review/record.ts';
+import type { Submission } from '../../shared/core/review/submission.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import { ReviewStore, reviewNotFound } from '../../shared/service/store/review-store.ts';
+import type { EventServices } from './services.ts';
+
+/** How long after the write its execution may still be starting. */
+const START_GRACE_MS = 45_000;
+const DEADLINE_GRACE_MS = 5 * 60_000;
+
+const INTERRUPTED: ReviewError = {
+  code: 'interrupted',
+  message: 'The review was interrupted before it ended. Resubmit it: finished files are not paid for again.',
+};
+const OVERDUE: ReviewError = {
+  code: 'deadline',
+  message: 'The review ran past its deadline. Resubmit it: finished files are not paid for again.',
+};
+const NOT_STARTED: ReviewError = { code: 'not_started', message: 'The review could not be started. Resubmit it.' };
+
+function executionName({ id, current }: ReviewRecord, event: ReviewEventInput['event']): string {
+  return `${id}-${current.number}${event === 'submit' || event === 'resubmit' ? '' : `-${event}`}`;
+}
+
+export class ReviewService {
+  readonly store: ReviewStore;
+
+  constructor(private readonly services: EventServices) {
+    this.store = new ReviewStore(services);
+  }
+
+  /**
+   * @param identity What makes two requests the same review.
+   * @param check Throws if the review as it stands must not be superseded.
+   */
+  async submit(
+    identity: unknown,
+    subject: ReviewSubject,
+    submission: Submission,
+    check?: (review: ReviewRecord) => Promise<void>,
+  ): Promise<ReviewRecord> {
+    const review = await this.submitIf(identity, subject, async (existing) => {
+      if (existing) await check?.(existing);
+      return submission;
+    });
+    if (review) return review;
+    throw new Error('A submission with no condition was declined.');
+  }
+
+  /** @param next Returns undefined to leave things as they are. It and the write are one atomic step. */
+  async submitIf(
+    identity: unknown,
+    subject: ReviewSubject,
+    next: (review: ReviewRecord | undefined) => Promise<Submission | undefined>,
+  ): Promise<ReviewRecord | undefined> {
+    const review = await this.store.submit(identity, subject, next);
+    return review && this.run(review);
+  }
+
+  async resubmit(id: string, next: (previous: Submission) => Submission): Promise<ReviewRecord> {
+    return this.run(found(id, await this.store.resubmit(id, next)));
+  }
+
+  /** @param check Throws if the decision may not be made on the review as it stands. */
+  async decide(
+    id: string,
+    decision: Omit<Decision, 'at'>,
+    check?: (review: ReviewRecord) => Promise<void>,
+  ): Promise<ReviewRecord> {
+    const changed = await this.store.update(id, async (review) => {
+      await check?.(review);
+      const at = new Date().toISOString();
+      return advanced(review, decision.action, at, { decision: { ...decision, at } });
+    });
+    const review = found(id, changed);
+    // The decision stands even if its execution, which only publishes it, cannot start.
+    await this.startExecution(review, decision.action).catch(this.services.logFault);
+    return review;
+  }
+
+  /** @returns Whether `applies` held, and so the decision was made. */
+  async decideIf(
+    id: string,
+    decision: Omit<Decision, 'at'>,
+    applies: (review: ReviewRecord) => boolean,
+  ): Promise<boolean> {
+    let isDecided = false;
+    const stored = await this.store.update(id, (review) => {
+      const at = new Date().toISOString();
+      isDecided = applies(review);
+      return isDecided ? advanced(review, decision.action, at, { decision: { ...decision, at } }) : undefined;
+    });
+    if (!stored || !isDecided) return false;
+    await this.startExecution(stored, decision.action).catch(this.services.logFault);
+    return true;
+  }
+
+  /** Has a linked review shown on its pull request, after a change that no ending execution will post. */
+  async post({ id, current }: ReviewRecord): Promise<void> {
+    if (!current.link) return;
+    await this.services.workflow
+      .start(`${id}-${current.number}-post-${randomId()}`, { event: 'post', reviewId: id })
+      .catch(this.services.logFault);
+  }
+
+  /** Ends an iteration whose execution has died, so that nothing appears to run for ever. */
+  async healed(review: ReviewRecord): Promise<ReviewRecord> {
+    if (!isActive(review.state)) return review;
+    const status = await this.services.workflow.status(executionName(review, 'submit'));
+    const neverBegan = status === 'unknown' && Date.now() > Date.parse(review.current.requestedAt) + START_GRACE_MS;
+    if (status === 'ended' || neverBegan) return this.fail(review, INTERRUPTED);
+    return Date.now() > deadlineOf(review) + DEADLINE_GRACE_MS ? this.fail(review, OVERDUE) : review;
+  }
+
+  private async run(review: ReviewRecord): Promise<ReviewRecord> {
+    try {
+      await this.startExecution(review, review.current.number === 1 ? 'submit' : 'resubmit');
+      await this.post(review);
+      return review;
+    } catch (error) {
+      await this.fail(review, NOT_STARTED);
+      throw error;
+    }
+  }
+
+  /** An iteration that ended in the meantime is left as it is. */
+  private async fail({ id, current }: ReviewRecord, error: ReviewError): Promise<ReviewRecord> {
+    let failed: ReviewRecord | undefined;
+    const stored = await this.store.update(id, (review) => {
+      failed = isRunning(review, current.number)
+        ? advanced(review, 'fail', new Date().toISOString(), { error })
+        : undefined;
+      return failed;
+    });
+    if (failed) await this.startExecution(failed, 'cancel').catch(this.services.logFault);
+    return found(id, stored);
+  }
+
+  startExecution(review: ReviewRecord, event: ReviewEventInput['event']): Promise<void> {
+    const input = { event, reviewId: review.id, iteration: review.current.number };
+    return this.services.workflow.start(executionName(review, event), input);
+  }
+}
+
+/** @param iteration The one that the caller was looking at, if they said. */
+export function requireIteration({ current }: ReviewRecord, iteration: number | undefined): void {
+  if (iteration === undefined || iteration === current.number) return;
+  throw new WinnowError(
+    'stale_iteration',
+    `The review is at iteration ${current.number}, not ${iteration}. Look at it again before you decide.`,
+  );
+}
+
+export function found(id: string, review: ReviewRecord | undefined): ReviewRecord {
+  if (review) return review;
+  throw reviewNotFound(id);
+}

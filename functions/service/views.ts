@@ -1,0 +1,127 @@
+// Stored records as the API shows them.
+import type { Iteration, Progress, Review, ReviewSummary } from '../../shared/contracts/api/responses.ts';
+import type { Storage } from '../../shared/contracts/ports/ports.ts';
+import { WinnowError } from '../../shared/core/base/errors.ts';
+import { withDismissals } from '../../shared/core/review/assessment.ts';
+import {
+  dismissedSince,
+  durationOf,
+  type IterationRecord,
+  type ReviewRecord,
+} from '../../shared/core/review/record.ts';
+import type { ResultDetails } from '../../shared/core/review/result.ts';
+import { isActive } from '../../shared/core/review/transitions.ts';
+import { type Ledger, usageOf } from '../../shared/pipeline/budget/ledger.ts';
+import { microToCents } from '../../shared/pipeline/budget/prices.ts';
+import { IterationBlobs } from '../../shared/service/store/iteration-blobs.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { pageOf } from './paging.ts';
+
+const NO_USAGE = { inputTokens: 0, outputTokens: 0, calls: 0, costCents: 0, capCents: 0 };
+
+export function summaryView(review: ReviewRecord): ReviewSummary {
+  const { id, state, type, repo, branch, pr, createdAt, updatedAt } = review;
+  const { number, priority, error, baseCommit, headCommit, description, requestedBy, decision, result } =
+    review.current;
+  const change = { repo, branch, pr, baseCommit, headCommit, description, requestedBy };
+  const { publication } = review.current;
+  const outcome = { decision, ...(publication && { publication }), createdAt, updatedAt, result };
+  return { id, state, type, priority, iteration: number, error, ...change, ...outcome };
+}
+
+/** With the first page of its files and of its issues. */
+export async function reviewView(storage: Storage, review: ReviewRecord): Promise<Review> {
+  const view = await wholeReviewView(storage, review);
+  if (!view.result) return view;
+  const [files, issues] = [pageOf(view.result.files), pageOf(view.result.issues)];
+  const firstPages = {
+    files: files.items,
+    filesCursor: files.cursor,
+    issues: issues.items,
+    issuesCursor: issues.cursor,
+  };
+  return { ...view, result: { ...view.result, ...firstPages } };
+}
+
+export async function wholeReviewView(storage: Storage, review: ReviewRecord): Promise<Review> {
+  const { number, origin, result } = review.current;
+  const view = { ...summaryView(review), origin, progress: null, result: null };
+  if (isActive(review.state)) {
+    return { ...view, progress: progressOf(review, await new ReviewStore(storage).ledger(review.id, number).read()) };
+  }
+  if (!result) return view;
+  const details = await detailsOf(storage, review, review.current);
+  return { ...view, result: { ...result, ...details, filesCursor: null, issuesCursor: null } };
+}
+
+function progressOf({ state }: ReviewRecord, ledger: Ledger | undefined): Progress {
+  if (!ledger)
+    return {
+      stage: state === 'under_review' ? 'preparing' : 'queued',
+      filesDone: 0,
+      filesTotal: 0,
+      costCents: 0,
+      capCents: 0,
+    };
+  const { filesDone, filesTotal, spent, cap, needs } = ledger;
+  const stage = needs.every((need) => need === null) ? 'synthesizing' : 'reviewing';
+  return { stage, filesDone, filesTotal, costCents: microToCents(spent), capCents: microToCents(cap) };
+}
+
+async function detailsOf(
+  storage: Storage,
+  review: ReviewRecord,
+  { number, dismissed }: IterationRecord,
+): Promise<ResultDetails> {
+  const details = await storedDetails(storage, review, number);
+  return { ...details, issues: withDismissals(details.issues, dismissed) };
+}
+
+/** Without dismissals. */
+export async function storedDetails(
+  { blobs }: Storage,
+  review: ReviewRecord,
+  iteration: number,
+): Promise<ResultDetails> {
+  const stored = await new IterationBlobs(blobs, review, iteration).result();
+  if (stored) return stored.details;
+  throw new WinnowError(
+    'damaged_record',
+    `The stored result of iteration ${iteration} is missing. Resubmit the review.`,
+  );
+}
+
+export async function namedIteration(storage: Storage, review: ReviewRecord, number: number): Promise<IterationRecord> {
+  const iteration = await new ReviewStore(storage).iteration(review, number);
+  if (iteration) return iteration;
+  throw new WinnowError('not_found', `The review has no iteration ${number}; its latest is ${review.current.number}.`);
+}
+
+/** The named iteration's details or, with none named, the latest that there are. */
+export async function committedDetails(
+  storage: Storage,
+  review: ReviewRecord,
+  number = review.lastResult,
+): Promise<ResultDetails | undefined> {
+  // A result that was stored but never committed belongs to an iteration that was cancelled first.
+  const iteration = number === null ? undefined : await namedIteration(storage, review, number);
+  if (!iteration?.result) return undefined;
+  // Until the current iteration has a result of its own, its dismissals are of the last one's issues.
+  const dismissed =
+    number === review.lastResult ? dismissedSince(iteration.dismissed, review.current) : iteration.dismissed;
+  return detailsOf(storage, review, { ...iteration, dismissed });
+}
+
+export async function iterationViews(storage: Storage, review: ReviewRecord): Promise<Iteration[]> {
+  const store = new ReviewStore(storage);
+  const view = async (iteration: IterationRecord, state: Iteration['state']): Promise<Iteration> => {
+    const { number, result, error, decision, headCommit, requestedAt, endedAt } = iteration;
+    const ledger = result ? undefined : await store.ledger(review.id, number).read();
+    const durationMs = durationOf(iteration, Date.now());
+    const usage = result?.usage ?? (ledger ? usageOf(ledger, durationMs) : { ...NO_USAGE, durationMs });
+    const outcome = { assessment: result?.assessment ?? null, openIssues: result?.openIssues ?? null, error, decision };
+    return { number, state, ...outcome, headCommit, requestedAt, endedAt, usage };
+  };
+  const all = [...(await store.pastIterations(review)), { iteration: review.current, state: review.state }];
+  return Promise.all(all.map(({ iteration, state }) => view(iteration, state)));
+}

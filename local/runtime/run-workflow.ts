@@ -1,0 +1,23 @@
+import type { WorkflowServices } from '../../functions/service/services.ts';
+import { runStep } from '../../functions/workflow/steps.ts';
+import type { ExecutionInput } from '../../shared/contracts/ports/ports.ts';
+import { reviewWorkflow, STEPS } from '../../statemachine/definition.ts';
+import { type ExecuteOptions, execute, type Outcome } from '../interpreter/interpreter.ts';
+import { freeDeadHolders } from '../storage/dead-holders.ts';
+
+const DEFINITION = reviewWorkflow((step) => step);
+
+/** One execution of the workflow, with the handlers that Lambda runs. */
+export function runWorkflow(
+  services: WorkflowServices,
+  input: ExecutionInput,
+  options: Omit<ExecuteOptions, 'handlers'> = {},
+): Promise<Outcome> {
+  const handlers = Object.fromEntries(STEPS.map((step) => [step, (event: unknown) => runStep(step, services, event)]));
+  const admit = async (event: unknown): Promise<unknown> => {
+    // Only a look that follows a wait has `admission`. A fault here costs no more than a longer wait.
+    if ('admission' in Object(event)) await freeDeadHolders(services).catch(() => undefined);
+    return runStep('admit', services, event);
+  };
+  return execute(DEFINITION, input, { ...options, handlers: { ...handlers, admit } });
+}

@@ -1,0 +1,86 @@
+// The whole service in one process, with no socket and no daemon.
+import { fileURLToPath } from 'node:url';
+import { createApp } from '../../functions/api/app.ts';
+import type { ExecutionInput } from '../../shared/contracts/ports/ports.ts';
+import { randomId } from '../../shared/core/base/hash.ts';
+import { MAX_PATCH_BYTES } from '../../shared/core/base/limits.ts';
+import type { Fetch } from '../../shared/edges/client/client.ts';
+import { startHousekeeping } from '../housekeeping/housekeeping.ts';
+import type { ExecuteOptions } from '../interpreter/interpreter.ts';
+import { dataFolder } from '../storage/data-folder.ts';
+import { answerDespiteFullDisk, stopWhenFull } from '../storage/full-disk.ts';
+import { readEnvironment } from './environment.ts';
+import { type LocalServices, openLocalServices } from './local-services.ts';
+import { runWorkflow } from './run-workflow.ts';
+import { signedUploads } from './signed-uploads.ts';
+import { createLocalStarter, type LocalStarter } from './starter.ts';
+
+export interface RuntimeOptions {
+  env: NodeJS.ProcessEnv;
+  /** Hands executions to a worker process that outlives this one. */
+  detach?: boolean;
+  /** Makes this a server: every request needs a key, and this one is the admin's. */
+  serverKey?: string;
+  /** Replaces some of the services. */
+  adapt?: (services: LocalServices) => LocalServices;
+  interpreter?: Omit<ExecuteOptions, 'handlers'>;
+}
+
+export interface Runtime {
+  fetch: Fetch;
+  hasModel: boolean;
+  workflow: LocalStarter;
+  /** Resolves when the executions that this process began have ended. */
+  idle(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function openRuntime({
+  env,
+  detach = false,
+  serverKey,
+  adapt = (services) => services,
+  interpreter,
+}: RuntimeOptions): Runtime {
+  const environment = readEnvironment(env);
+  const folder = dataFolder(environment.home);
+  const services = adapt(openLocalServices(environment));
+  const workflow: LocalStarter = createLocalStarter({
+    dir: folder.locks,
+    run: (input: ExecutionInput) =>
+      stopWhenFull(folder, { ...services, workflow }, input, async (ofExecution) => {
+        const outcome = await runWorkflow(ofExecution, input, interpreter);
+        if (outcome.status === 'FAILED') services.logFault(`${outcome.error}: ${outcome.cause}`);
+      }),
+    // The bundles lie side by side.
+    ...(detach && { detachTo: { script: fileURLToPath(new URL('./worker.js', import.meta.url)), env } }),
+  });
+  const uploads = signedUploads(services.blobs);
+  const adminKey = serverKey ?? randomId(32);
+  const app = createApp({
+    ...services,
+    workflow,
+    uploadAddress: uploads.address,
+    adminKey: async () => adminKey,
+    webhookSecrets: async () => environment.hostSettings,
+    acceptsCheckouts: serverKey === undefined,
+    maxBodyBytes: MAX_PATCH_BYTES,
+  });
+  app.route('/', uploads.routes);
+  const housekeeping = startHousekeeping(folder, services.logFault);
+  return {
+    fetch(request) {
+      // Whoever runs the embedded runtime owns its data folder already.
+      if (serverKey === undefined) request.headers.set('authorization', `Bearer ${adminKey}`);
+      return answerDespiteFullDisk(folder, request, app.fetch);
+    },
+    hasModel: services.hasModel,
+    workflow,
+    idle: workflow.idle,
+    async close() {
+      await workflow.idle();
+      await housekeeping.stop();
+      services.close();
+    },
+  };
+}

@@ -1,0 +1,51 @@
+// Keys, spending and health.
+
+import * as z from 'zod';
+import { ApiKey, ROLES } from '../../core/review/api-key.ts';
+
+export const KeyRequest = z.strictObject({
+  name: z.string().trim().min(1).max(100),
+  role: z.enum(ROLES).default('submit'),
+  repos: z.string().trim().min(1).max(255).default('**').describe('A glob of repositories, such as github.com/acme/*'),
+});
+export type KeyRequest = z.input<typeof KeyRequest>;
+
+export const CreatedKey = z.object({ ...ApiKey.shape, token: z.string().describe('Shown this once') });
+export type CreatedKey = z.infer<typeof CreatedKey>;
+
+export const KeyList = z.object({ keys: z.array(ApiKey) });
+
+export const UsageQuery = z.object({
+  month: z
+    .string()
+    .regex(/^\d{4}-(0[1-9]|1[0-2])$/, 'must look like 2027-01')
+    .optional(),
+});
+
+/** Calls in flight count at their worst case. A cap of null is no cap. */
+const Spending = z.object({
+  todayCents: z.number(),
+  monthCents: z.number(),
+  dailyCapCents: z.number().nullable(),
+  monthlyCapCents: z.number().nullable(),
+  /** The month's days on which anything was spent, oldest first. */
+  days: z.array(z.object({ date: z.string(), cents: z.number() })).default([]),
+});
+
+export const UsageReport = z.object({
+  /** In UTC, as days are. */
+  month: z.string(),
+  /** Null for a key that does not cover every repository. */
+  deployment: Spending.nullable(),
+  /** Dearest first. */
+  repositories: z.array(z.object({ repo: z.string(), ...Spending.shape })),
+  /** The most that one iteration's cap can be. */
+  ceilingCents: z.number().nullable(),
+});
+export type UsageReport = z.infer<typeof UsageReport>;
+
+export const Health = z.object({ status: z.literal('ok'), version: z.string() });
+export type Health = z.infer<typeof Health>;
+
+export const Caller = z.object({ key: ApiKey, hasModel: z.boolean() });
+export type Caller = z.infer<typeof Caller>;

@@ -1,0 +1,149 @@
+import { z } from 'zod';
+import { ModelError } from '../../../contracts/model/model.ts';
+
+/** What differs between providers when something goes wrong. Each fix is a sentence for the user. */
+export interface Provider {
+  /** Removed from whatever the server says, since a gateway may quote it. */
+  secret: string;
+  credentialFix: string;
+  billingFix: string;
+  addressFix: string;
+  /** The whole message for a 4xx that means a wrong set-up, where this provider's differ from Anthropic's. */
+  explainSetup?(status: number, said: string, model: string): string | undefined;
+}
+
+interface FailedCall {
+  provider: Provider;
+  model: string;
+  aborted: boolean;
+}
+
+/** The SDK's errors are known by their shape, as importing its classes would load it eagerly. */
+const Rejection = z.object({
+  status: z.int(),
+  message: z.string(),
+  apiMessage: z.string().nullable().catch(null),
+  type: z.string().catch(''),
+  errorCode: z.string().catch(''),
+  headers: z.custom<Headers>().optional(),
+});
+type Rejection = z.infer<typeof Rejection>;
+
+const Failure = z
+  .object({ name: z.string(), type: z.string().nullable(), code: z.unknown(), cause: z.unknown() })
+  .partial()
+  .catch({});
+
+const NEVER_CONNECTED = new Map<unknown, string>([
+  ['ECONNREFUSED', 'connection refused'],
+  ['ENOTFOUND', 'host not found'],
+  ['EAI_AGAIN', 'host lookup failed'],
+]);
+const REDIRECTS = [301, 302, 307, 308];
+const MAX_CAUSE_DEPTH = 5;
+const MAX_QUOTE_LENGTH = 300;
+
+export function setupFault(message: string): ModelError {
+  return new ModelError(message, { kind: 'setup', unbilled: true });
+}
+
+export function rejectsStructuredOutput(error: unknown): boolean {
+  const { data } = Rejection.safeParse(error);
+  const named = /output_config|output_format|structured output|\b(format|effort)\b/i;
+  // Servers that validate with Pydantic say 422.
+  return (data?.status === 400 || data?.status === 422) && named.test(data.apiMessage ?? data.message);
+}
+
+/** How llama.cpp's server refuses a prompt that its context cannot hold. */
+export function overflowsContext(error: unknown): boolean {
+  const { data } = Rejection.safeParse(error);
+  return data?.status === 400 && /exceeds the available context size/i.test(data.apiMessage ?? data.message);
+}
+
+export function toModelError(error: unknown, call: FailedCall): ModelError {
+  const { data: rejection } = Rejection.safeParse(error);
+  if (rejection) return fromRejection(rejection, call);
+  if (error instanceof ModelError && error.fault.unbilled) return error;
+  // The SDK ends an aborted stream without an error, so this comes before "ended early".
+  if (call.aborted) return new ModelError('cancelled', { kind: 'transient', unbilled: false });
+  if (error instanceof ModelError) return error;
+  if (Failure.parse(Failure.parse(error).cause).name === 'CredentialsProviderError') {
+    return setupFault('No AWS credentials were found for Bedrock. Run under a role that may use it.');
+  }
+  const unreachable = whyNeverConnected(error);
+  if (unreachable) return new ModelError(unreachable, { kind: 'transient', unbilled: true });
+  return new ModelError(describeBreak(error), { kind: 'transient', unbilled: false });
+}
+
+function fromRejection(rejection: Rejection, { provider, model }: FailedCall): ModelError {
+  const { status, type, errorCode, headers } = rejection;
+  const said = quote(rejection.apiMessage ?? rejection.message, provider.secret);
+  const permanent = (message: string): ModelError => new ModelError(message, { kind: 'permanent', unbilled: true });
+  const transient = (message: string, unbilled: boolean): ModelError =>
+    new ModelError(message, { kind: 'transient', unbilled, retryAfterMs: retryAfterMs(headers) });
+
+  if (status === 529) return transient('overloaded', true);
+  if (status === 408 || status === 499 || status === 504) return transient('timed out', false);
+  if (status >= 500) return transient(`server error ${status}`, false);
+  if (REDIRECTS.includes(status)) {
+    return setupFault(`The model service answered with a redirect, which is never followed. ${provider.addressFix}`);
+  }
+  if (status < 400) return transient(`unexpected status ${status}`, false);
+  // Bedrock's status for a model that failed while it worked.
+  if (status === 424) return transient('model error', false);
+  const wrongSetup = provider.explainSetup?.(status, said, model);
+  if (wrongSetup) return setupFault(wrongSetup);
+  if (errorCode.endsWith('spend_limit_reached') || (status === 400 && /(spend|usage) limit/i.test(said))) {
+    return permanent("the account's spend limit is reached");
+  }
+  if (status === 429) return transient('rate limited', true);
+  if (status === 409) return transient('request conflict', true);
+  if (status === 413) return permanent('request too large');
+  if (status === 402 || type === 'billing_error' || /credit balance/i.test(said) || /billing|on_hold/.test(errorCode)) {
+    return setupFault(`The model service cannot bill this account (${said}). ${provider.billingFix}`);
+  }
+  if (status === 401) return setupFault(`The model service rejected the API key (${said}). ${provider.credentialFix}`);
+  if (status === 403) {
+    return setupFault(`The API key is not allowed to use ${model} (${said}). ${provider.credentialFix}`);
+  }
+  if (status === 404 && /model/i.test(said)) {
+    return setupFault(`The model service has no model ${model}. Name another with --model or in .winnow.yml.`);
+  }
+  if (status === 404 || status === 405) {
+    return setupFault(`No Messages API answers at the model service's address (${status}). ${provider.addressFix}`);
+  }
+  return permanent(`request rejected: ${said}`);
+}
+
+/** The server's words as one short line, safe for a terminal. */
+function quote(message: string, secret: string): string {
+  const masked = secret ? message.replaceAll(secret, '[key]') : message;
+  return masked
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .slice(0, MAX_QUOTE_LENGTH)
+    .replace(/\.$/, '');
+}
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const value = headers?.get('retry-after');
+  if (!value) return undefined;
+  const seconds = Number(value);
+  const wait = Number.isNaN(seconds) ? Date.parse(value) - Date.now() : seconds * 1000;
+  return Number.isFinite(wait) ? Math.max(0, wait) : undefined;
+}
+
+export function whyNeverConnected(error: unknown, depth = 0): string | undefined {
+  if (!error || depth > MAX_CAUSE_DEPTH) return undefined;
+  const { code, cause } = Failure.parse(error);
+  return NEVER_CONNECTED.get(code) ?? whyNeverConnected(cause, depth + 1);
+}
+
+function describeBreak(error: unknown): string {
+  const { name, type } = Failure.parse(error);
+  if (type === 'overloaded_error') return 'overloaded';
+  if (name === 'APIError') return 'server error during the reply';
+  if (name === 'APIConnectionTimeoutError') return 'timed out';
+  if (name === 'ZodError' || name === 'SyntaxError') return 'unreadable reply';
+  return 'connection failed';
+}

@@ -1,0 +1,77 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
+import {
+  type Model,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type SendOptions,
+} from '../../../contracts/model/model.ts';
+import { overflowsContext, type Provider, rejectsStructuredOutput, toModelError } from './faults.ts';
+import { ignoredSchema } from './ignored-schema.ts';
+import { toReply } from './reply.ts';
+import { buildRequest } from './request.ts';
+import { assembleMessage } from './stream.ts';
+
+/** The part of an SDK client that every provider of the Messages API has. */
+export interface MessagesClient {
+  messages: Pick<Anthropic['messages'], 'create'>;
+}
+
+/** As a reply rather than a fault, so that the unit tries again with fewer files. A rejection is free. */
+const TOO_LONG: ModelReply = {
+  stop: 'too_long',
+  text: '',
+  toolCalls: [],
+  content: [],
+  usage: { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 },
+};
+
+/** @param createClient Called once, on the first send. */
+export function createMessagesModel(createClient: () => Promise<MessagesClient>, provider: Provider): Model {
+  let connecting: Promise<MessagesClient> | undefined;
+  const modelsWithoutStructuredOutput = new Set<string>();
+
+  async function send(request: ModelRequest, options: SendOptions): Promise<ModelReply> {
+    connecting ??= createClient();
+    const client = await connecting;
+    if (!modelsWithoutStructuredOutput.has(request.model)) {
+      try {
+        const reply = await exchange(client, buildRequest(request, 'enforced'), options);
+        // This reply was billed, so asking again is left to the caller, which reserves first.
+        if (ignoredSchema(reply, request.outputSchema)) modelsWithoutStructuredOutput.add(request.model);
+        return reply;
+      } catch (error) {
+        if (!rejectsStructuredOutput(error)) throw error;
+        // A rejection is free, so the caller's reservation still covers the second request.
+        modelsWithoutStructuredOutput.add(request.model);
+      }
+    }
+    return exchange(client, buildRequest(request, 'prompted'), options);
+  }
+
+  return {
+    send: (request, options) =>
+      send(request, options).catch((error: unknown) => {
+        if (overflowsContext(error)) return TOO_LONG;
+        throw toModelError(error, { provider, model: request.model, aborted: options.signal.aborted });
+      }),
+  };
+}
+
+async function exchange(
+  client: MessagesClient,
+  body: Anthropic.MessageCreateParamsStreaming,
+  { signal, onStart }: SendOptions,
+): Promise<ModelReply> {
+  if (signal.aborted) throw new ModelError('cancelled', { kind: 'transient', unbilled: true });
+  // A signal of its own keeps the SDK's listeners off the one that parallel calls share.
+  const { data: events, response } = await client.messages
+    .create(body, { signal: AbortSignal.any([signal]) })
+    .withResponse();
+  // Some gateways ignore `stream`.
+  if (response.headers.get('content-type')?.includes('application/json')) {
+    onStart?.();
+    return toReply(await response.json());
+  }
+  return toReply(await assembleMessage(events, onStart));
+}

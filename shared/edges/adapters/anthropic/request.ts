@@ -1,0 +1,56 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
+import type { ModelRequest, ToolDefinition, ToolResult, Turn } from '../../../contracts/model/model.ts';
+
+/** Whether the service enforces the answer's schema, or the system prompt asks for it. */
+export type SchemaMode = 'enforced' | 'prompted';
+
+const CACHED = { cache_control: { type: 'ephemeral' } } as const;
+
+/** The budget allows 300 bytes for this wording. */
+const SCHEMA_INSTRUCTION =
+  '\n\nGive your final answer as one JSON object, with no prose or code fence, that matches this JSON Schema:\n';
+
+export function buildRequest(request: ModelRequest, mode: SchemaMode): Anthropic.MessageCreateParamsStreaming {
+  const { outputSchema: schema, effort, tools = [], turns } = request;
+  const system = mode === 'enforced' ? request.system : request.system + SCHEMA_INSTRUCTION + JSON.stringify(schema);
+  // Only a conversation with tools goes on, so only then does caching it repay the dearer write.
+  const cachedTurn = tools.length > 0 ? turns.findLastIndex((turn) => turn.role === 'user') : -1;
+  return {
+    model: request.model,
+    max_tokens: request.maxTokens,
+    stream: true,
+    ...(system.trim() && { system: [{ type: 'text', text: wellFormed(system), ...CACHED }] }),
+    messages: turns.map((turn, index) => toMessage(turn, index === cachedTurn)),
+    ...(tools.length > 0 && { tools: tools.map(toTool) }),
+    ...(tools.length > 0 && request.mustAnswer && { tool_choice: { type: 'none' } }),
+    ...(mode === 'enforced' && { output_config: { effort, format: { type: 'json_schema', schema } } }),
+  };
+}
+
+function toMessage(turn: Turn, cached: boolean): Anthropic.MessageParam {
+  if (turn.role === 'assistant') return { role: 'assistant', content: turn.content as Anthropic.ContentBlockParam[] };
+  const blocks: (Anthropic.ToolResultBlockParam | Anthropic.TextBlockParam)[] = (turn.toolResults ?? []).map(toResult);
+  if (turn.text.trim()) blocks.push({ type: 'text', text: wellFormed(turn.text) });
+  const last = blocks.at(-1);
+  if (cached && last) Object.assign(last, CACHED);
+  return { role: 'user', content: blocks };
+}
+
+function toResult({ callId, text, isError }: ToolResult): Anthropic.ToolResultBlockParam {
+  return {
+    type: 'tool_result',
+    tool_use_id: callId,
+    is_error: isError,
+    ...(text.trim() && { content: wellFormed(text) }),
+  };
+}
+
+/** Not `strict`, which some providers reject; the tools check their own input. */
+function toTool({ name, description, inputSchema }: ToolDefinition): Anthropic.Tool {
+  return { name, description, input_schema: { ...inputSchema, type: 'object' } };
+}
+
+/** Text clipped in the middle of an emoji ends in half a surrogate pair, for which the service rejects the request. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
+}

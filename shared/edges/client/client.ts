@@ -1,0 +1,306 @@
+import type * as z from 'zod';
+import { Caller, CreatedKey, Health, KeyList, type KeyRequest, UsageReport } from '../../contracts/api/admin.ts';
+import { Inbox, type InboxQuery, type SendDiffRequest, SentDiff } from '../../contracts/api/diffs.ts';
+import {
+  ImportOutcome,
+  MEMORY_EXPORT_VERSION,
+  type MemoryExport,
+  MemoryPage,
+  type NewEntry,
+} from '../../contracts/api/memory-requests.ts';
+import { diffPath, memoryPath, reviewPath, withQuery } from '../../contracts/api/paths.ts';
+import type {
+  CancelRequest,
+  DecisionRequest,
+  IssueChange,
+  ListQuery,
+  ResubmitRequest,
+  SubmitRequest,
+} from '../../contracts/api/requests.ts';
+import {
+  DiffPage,
+  FilePage,
+  IssueList,
+  type Iteration,
+  IterationList,
+  Quote,
+  Review,
+  ReviewPage,
+  Upload,
+} from '../../contracts/api/responses.ts';
+import { describeInvalid } from '../../core/base/errors.ts';
+import { ApiKey } from '../../core/review/api-key.ts';
+import type { Issue } from '../../core/review/issue.ts';
+import { MemoryEntry, type MemoryKind, PrincipleEntry } from '../../core/review/memory-entry.ts';
+import type { FileEntry } from '../../core/review/result.ts';
+import { SentDiffSummary } from '../../core/review/sent-diff.ts';
+import { type Fetch, notWinnow, send, type Transport } from './transport.ts';
+
+export type { Fetch };
+
+export interface ClientOptions {
+  baseUrl: string;
+  token?: string | undefined;
+  /** The embedded runtime passes the API app's own, so that no socket is needed. */
+  fetch?: Fetch;
+  /** For each attempt. Long polls and uploads get more. */
+  timeoutMs?: number;
+  /** The pause before each retry. By default about 15 s in all, and no retries with a `fetch` of the caller's own. */
+  retryDelaysMs?: readonly number[];
+  /** Told why, before each such pause. */
+  onRetry?: (cause: string) => void;
+}
+
+interface CallOptions {
+  body?: unknown;
+  headers?: Record<string, string>;
+  repeatable?: boolean;
+  extraMs?: number;
+}
+
+type DiffQuery = { path?: string | undefined; cursor?: string | null | undefined };
+
+const TIMEOUT_MS = 60_000;
+const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000];
+const LONGEST_WAIT_SECONDS = 25;
+const SLOWEST_UPLOAD_BYTES_PER_MS = 50;
+
+/** The one client of the HTTP API. Every failure is a WinnowError. */
+export class WinnowClient {
+  /** Whether requests cross a network. */
+  readonly isRemote: boolean;
+  private readonly baseUrl: string;
+  private readonly token: string | undefined;
+  private readonly timeoutMs: number;
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.isRemote = options.fetch === undefined;
+    this.baseUrl = options.baseUrl.replace(/\/+$/, '');
+    this.token = options.token;
+    this.timeoutMs = options.timeoutMs ?? TIMEOUT_MS;
+    this.transport = {
+      fetch: options.fetch ?? fetch,
+      retryDelaysMs: options.retryDelaysMs ?? (this.isRemote ? RETRY_DELAYS_MS : []),
+      onRetry: options.onRetry,
+    };
+  }
+
+  /** Stores a patch or a snapshot, and returns the id to name in a source. */
+  async upload(repo: string, bytes: Uint8Array): Promise<string> {
+    const body = { repo, bytes: bytes.byteLength };
+    const { id, url: address } = await this.call(Upload, 'POST', '/v1/uploads', { body, repeatable: true });
+    // Appended, not resolved: a proxy may serve Winnow under a path.
+    const url = address.startsWith('/') ? this.baseUrl + address : address;
+    if (!URL.canParse(url)) throw notWinnow(this.baseUrl, 'its upload address is not valid');
+    const timeoutMs = this.timeoutMs + bytes.byteLength / SLOWEST_UPLOAD_BYTES_PER_MS;
+    // The address carries its own signature and may be another host's, so the key is not sent.
+    await send({ method: 'PUT', url, body: bytes, timeoutMs, repeatable: true }, this.transport);
+    return id;
+  }
+
+  async submit(request: SubmitRequest): Promise<Review> {
+    return this.withAllPages(await this.call(Review, 'POST', '/v1/reviews', this.submission(request)));
+  }
+
+  quote(request: SubmitRequest): Promise<Quote> {
+    return this.call(Quote, 'POST', '/v1/quotes', { body: request, repeatable: true });
+  }
+
+  /** The review with all its files and issues. With `wait`, answers once the iteration ends or that many seconds pass. */
+  async get(id: string, query: { wait?: number } = {}): Promise<Review> {
+    const extraMs = Math.min(query.wait ?? 0, LONGEST_WAIT_SECONDS) * 1000;
+    return this.withAllPages(await this.call(Review, 'GET', reviewPath(id, '', query), { extraMs }));
+  }
+
+  list(query: Partial<ListQuery> = {}): Promise<ReviewPage> {
+    return this.call(ReviewPage, 'GET', withQuery('/v1/reviews', query));
+  }
+
+  async iterations(id: string): Promise<Iteration[]> {
+    return (await this.call(IterationList, 'GET', reviewPath(id, '/iterations'))).iterations;
+  }
+
+  /** The issues of the given iteration, or of the latest one that has a result. */
+  issues(id: string, query: { iteration?: number } = {}): Promise<Issue[]> {
+    return this.issuesFrom(id, query.iteration, null);
+  }
+
+  /** The files of the given iteration, or of the latest one that has a result. */
+  files(id: string, query: { iteration?: number | undefined } = {}): Promise<FileEntry[]> {
+    return this.filesFrom(id, query.iteration, null);
+  }
+
+  diff(id: string, query: DiffQuery & { iteration?: number | undefined } = {}): Promise<DiffPage> {
+    return this.call(DiffPage, 'GET', reviewPath(id, '/diff', query));
+  }
+
+  resubmit(id: string, request: ResubmitRequest = {}): Promise<Review> {
+    return this.act(id, 'resubmit', this.submission(request));
+  }
+
+  cancel(id: string, request: CancelRequest = {}): Promise<Review> {
+    return this.act(id, 'cancel', { body: request });
+  }
+
+  approve(id: string, request: DecisionRequest): Promise<Review> {
+    return this.act(id, 'approve', { body: request });
+  }
+
+  reject(id: string, request: DecisionRequest): Promise<Review> {
+    return this.act(id, 'reject', { body: request });
+  }
+
+  /** Undoing the dismissal that an approval rested on starts a new iteration. */
+  async changeIssue(id: string, issueId: string, change: IssueChange): Promise<Review> {
+    const path = reviewPath(id, `/issues/${encodeURIComponent(issueId)}`);
+    return this.withAllPages(await this.call(Review, 'PATCH', path, { body: change }));
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.request('DELETE', reviewPath(id));
+  }
+
+  sendDiff(request: SendDiffRequest): Promise<SentDiffSummary> {
+    return this.call(SentDiffSummary, 'POST', '/v1/diffs', { body: request });
+  }
+
+  inbox(query: Partial<InboxQuery> = {}): Promise<Inbox> {
+    return this.call(Inbox, 'GET', withQuery('/v1/diffs', query));
+  }
+
+  /** A sent diff with its whole file list. */
+  async sentDiff(id: string): Promise<SentDiff> {
+    const diff = await this.call(SentDiff, 'GET', diffPath(id));
+    while (diff.filesCursor) {
+      const page = await this.call(SentDiff, 'GET', diffPath(id, '', { cursor: diff.filesCursor }));
+      diff.files.push(...page.files);
+      diff.filesCursor = page.filesCursor;
+    }
+    return diff;
+  }
+
+  sentDiffFiles(id: string, query: DiffQuery = {}): Promise<DiffPage> {
+    return this.call(DiffPage, 'GET', diffPath(id, '/files', query));
+  }
+
+  /** Every entry of a repository's memory, or those of one kind. */
+  async memory(repo: string, kind?: MemoryKind): Promise<MemoryEntry[]> {
+    const entries: MemoryEntry[] = [];
+    let cursor: string | null = null;
+    do {
+      const page: MemoryPage = await this.call(MemoryPage, 'GET', withQuery('/v1/memory', { repo, kind, cursor }));
+      entries.push(...page.entries);
+      cursor = page.cursor;
+    } while (cursor);
+    return entries;
+  }
+
+  remember(repo: string, entry: NewEntry): Promise<MemoryEntry> {
+    return this.call(MemoryEntry, 'POST', memoryPath(repo), { body: entry, repeatable: true });
+  }
+
+  acceptPrinciple(repo: string, id: string): Promise<PrincipleEntry> {
+    return this.call(PrincipleEntry, 'POST', memoryPath(repo, id, 'accept'), { repeatable: true });
+  }
+
+  forget(repo: string, id: string): Promise<MemoryEntry> {
+    return this.call(MemoryEntry, 'DELETE', memoryPath(repo, id));
+  }
+
+  async exportMemory(repo: string): Promise<MemoryExport> {
+    return { version: MEMORY_EXPORT_VERSION, entries: await this.memory(repo) };
+  }
+
+  importMemory(repo: string, exported: MemoryExport): Promise<ImportOutcome> {
+    return this.call(ImportOutcome, 'POST', memoryPath(repo, 'import'), { body: exported, repeatable: true });
+  }
+
+  /** The answer holds the key's token, which the server cannot show again. */
+  createKey(request: KeyRequest): Promise<CreatedKey> {
+    return this.call(CreatedKey, 'POST', '/v1/keys', { body: request });
+  }
+
+  async listKeys(): Promise<ApiKey[]> {
+    return (await this.call(KeyList, 'GET', '/v1/keys')).keys;
+  }
+
+  revokeKey(id: string): Promise<ApiKey> {
+    return this.call(ApiKey, 'DELETE', `/v1/keys/${encodeURIComponent(id)}`);
+  }
+
+  currentKey(): Promise<Caller> {
+    return this.call(Caller, 'GET', '/v1/keys/current');
+  }
+
+  usage(query: { month?: string | undefined } = {}): Promise<UsageReport> {
+    return this.call(UsageReport, 'GET', withQuery('/v1/usage', query));
+  }
+
+  health(): Promise<Health> {
+    return this.call(Health, 'GET', '/v1/health');
+  }
+
+  private async act(id: string, action: string, options: CallOptions): Promise<Review> {
+    return this.withAllPages(await this.call(Review, 'POST', reviewPath(id, `/${action}`), options));
+  }
+
+  /** Under one key for all its attempts, a submission whose answer was lost is not run, and billed, twice. */
+  private submission(body: unknown): CallOptions {
+    if (this.transport.retryDelaysMs.length === 0) return { body };
+    // A page served over plain HTTP has no crypto.randomUUID.
+    const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    return { body, repeatable: true, headers: { 'idempotency-key': key } };
+  }
+
+  private async withAllPages(review: Review): Promise<Review> {
+    const { id, iteration, result } = review;
+    if (result?.filesCursor) {
+      result.files = result.files.concat(await this.filesFrom(id, iteration, result.filesCursor));
+      result.filesCursor = null;
+    }
+    if (result?.issuesCursor) {
+      result.issues = result.issues.concat(await this.issuesFrom(id, iteration, result.issuesCursor));
+      result.issuesCursor = null;
+    }
+    return review;
+  }
+
+  private async filesFrom(id: string, iteration: number | undefined, start: string | null): Promise<FileEntry[]> {
+    const files: FileEntry[] = [];
+    let cursor = start;
+    do {
+      const page = await this.call(FilePage, 'GET', reviewPath(id, '/files', { iteration, cursor }));
+      files.push(...page.files);
+      cursor = page.cursor;
+    } while (cursor);
+    return files;
+  }
+
+  private async issuesFrom(id: string, iteration: number | undefined, start: string | null): Promise<Issue[]> {
+    const issues: Issue[] = [];
+    let cursor = start;
+    do {
+      const page = await this.call(IssueList, 'GET', reviewPath(id, '/issues', { iteration, cursor }));
+      issues.push(...page.issues);
+      cursor = page.cursor;
+    } while (cursor);
+    return issues;
+  }
+
+  private async call<T>(schema: z.ZodType<T>, method: string, path: string, options: CallOptions = {}): Promise<T> {
+    const answer = await this.request(method, path, options);
+    const parsed = schema.safeParse(answer);
+    if (parsed.success) return parsed.data;
+    throw notWinnow(this.baseUrl, answer === undefined ? 'it sent no JSON' : describeInvalid(parsed.error));
+  }
+
+  private request(method: string, path: string, options: CallOptions = {}): Promise<unknown> {
+    const { body, repeatable = method === 'GET', extraMs = 0 } = options;
+    const headers = { ...options.headers };
+    if (this.token) headers.authorization = `Bearer ${this.token}`;
+    if (body !== undefined) headers['content-type'] = 'application/json';
+    const [url, timeoutMs] = [this.baseUrl + path, this.timeoutMs + extraMs];
+    return send({ method, url, headers, body: JSON.stringify(body), repeatable, timeoutMs }, this.transport);
+  }
+}

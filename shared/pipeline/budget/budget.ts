@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TokenUsage } from '../../contracts/model/model.ts';
+import type { StoredRow } from '../../contracts/ports/stored-row.ts';
+import { Superseded, WinnowError } from '../../core/base/errors.ts';
+import { randomId } from '../../core/base/hash.ts';
+import type { UnreadCode } from '../../core/review/unread.ts';
+import type { Account } from './account.ts';
+import { type Claim, hold, type Ledger, rule, type Spender, settle } from './ledger.ts';
+
+export interface Reservation {
+  maxTokens: number;
+  amount: number;
+  /** The response has begun, so other units can read the prompt cache. */
+  started(): Promise<void>;
+  settle(cost: number, usage: TokenUsage | null): Promise<void>;
+}
+
+export interface Budget {
+  /** Waits while other calls may refund. Resolves to the reason if the call cannot be afforded. */
+  reserve(claim: Omit<Claim, 'spender'>, signal: AbortSignal): Promise<Reservation | UnreadCode>;
+}
+
+export const CALL_TIMEOUT_MS = 5 * 60_000;
+const STALL_MS = 30_000;
+
+/** @throws The fault that halted the iteration, if one did. */
+export async function readLedger(row: StoredRow<Ledger>): Promise<Ledger> {
+  const ledger = await row.read();
+  if (!ledger) throw new Superseded();
+  if (ledger.halted) throw new WinnowError(ledger.halted.code, ledger.halted.message);
+  return ledger;
+}
+
+/** @param accounts The daily and monthly accounts that the money also comes out of. They are reserved first. */
+export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accounts: Account[]): Budget {
+  /** Holds exactly this much everywhere or nowhere. Undefined means that it is worth asking again. */
+  async function take(
+    claim: Claim,
+    amount: number,
+    stalled: boolean,
+  ): Promise<Omit<Reservation, 'started'> | UnreadCode | undefined> {
+    const attempt = randomId();
+    const entry = { amount, until: Date.now() + CALL_TIMEOUT_MS };
+    const held: ((cost: number) => Promise<void>)[] = [];
+    const settleAccounts = async (cost: number): Promise<void> => {
+      await Promise.all(held.map((settleAccount) => settleAccount(cost)));
+    };
+    for (const account of accounts) {
+      const answer = await account.hold(attempt, entry);
+      if (typeof answer !== 'function') return settleAccounts(0).then(() => answer);
+      held.push(answer);
+    }
+    const ledger = await row.update((current) =>
+      current && !current.halted && rule(current, claim, Date.now(), stalled).kind === 'grant'
+        ? hold(current, attempt, { spender, ...entry })
+        : undefined,
+    );
+    if (!ledger?.holds[attempt]) return settleAccounts(0).then(() => undefined);
+    return {
+      maxTokens: claim.maxTokens,
+      amount,
+      async settle(cost, usage) {
+        await Promise.all([
+          row.update((current) => current && settle(current, attempt, cost, usage)),
+          settleAccounts(cost),
+        ]);
+      },
+    };
+  }
+
+  return {
+    async reserve(wanted, signal) {
+      const claim = { ...wanted, spender };
+      let lastActivity = { mark: '', at: Date.now() };
+      for (let pause = 10; ; pause = Math.min(pause * 2, 250)) {
+        signal.throwIfAborted();
+        const ledger = await readLedger(row);
+        const mark = `${ledger.calls} ${ledger.spent} ${ledger.filesDone}`;
+        const calling = Object.values(ledger.holds).some(({ until }) => until > Date.now());
+        if (calling || mark !== lastActivity.mark) lastActivity = { mark, at: Date.now() };
+        const stalled = Date.now() - lastActivity.at > STALL_MS;
+
+        const ruling = rule(ledger, claim, Date.now(), stalled);
+        if (ruling.kind === 'deny') return 'cap';
+        if (ruling.kind === 'grant') {
+          const { maxTokens, amount } = ruling;
+          const taken = await take({ ...claim, maxTokens, leastTokens: maxTokens }, amount, stalled);
+          const started = async (): Promise<void> => {
+            if (ledger.coldUntil > 0) await row.update((current) => current && { ...current, coldUntil: 0 });
+          };
+          if (taken) return typeof taken === 'string' ? taken : { ...taken, started };
+        }
+        await sleep(pause * (0.5 + Math.random()));
+      }
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { assess } from '../../core/review/assessment.ts';
+import { byPlace, bySeverity } from '../../core/review/issue.ts';
+import { isUnread, linesChanged, type Usage, wasRead } from '../../core/review/result.ts';
+import type { StoredResult } from '../../core/review/stored-result.ts';
+import type { PieceResult, Raised } from '../reviewer/piece-result.ts';
+import type { FinishedRound } from '../rounds/finish-round.ts';
+import { plainSummary, skippedSentence } from '../synthesis/plain-summary.ts';
+import type { SynthesisInput } from '../synthesis/synthesis-prompt.ts';
+import type { Synthesis } from '../synthesis/synthesize.ts';
+import { costToFinish } from './cost-to-finish.ts';
+import { settle } from './coverage.ts';
+import type { Plan } from './plan.ts';
+
+export interface Gathered extends SynthesisInput, Raised {
+  /** Whether any piece was reviewed, now or earlier. */
+  anyRead: boolean;
+  costToFinishCents: number | null;
+}
+
+const SUMMARISED_IN_CODE =
+  'The cap is too small for a model to look across files and write the summary, so the summary only counts.';
+
+/** Joins the checks and every piece's result, in an order that does not depend on which were recalled. */
+export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
+  const results = [...plan.recalled, ...outcomes.flat()];
+  const unread = new Map(results.flatMap(({ path, unread }) => (unread === null ? [] : [[path, unread] as const])));
+  const parts = new Map<string, Set<string>>();
+  const names = new Map<string, string[]>();
+  for (const { path, summary, changed } of results) {
+    names.set(path, [...(names.get(path) ?? []), ...changed]);
+    if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
+  }
+  const unconfirmed = results.flatMap((result) => result.unconfirmed);
+  const { files, edits } = settle(plan, unread, new Set(unconfirmed.map(({ path }) => path)));
+  return {
+    files,
+    edits,
+    summaries: new Map([...parts].map(([path, texts]) => [path, [...texts].sort().join(' ')])),
+    findings: [...plan.findings, ...results.flatMap(({ findings }) => findings)].sort(
+      (a, b) => bySeverity(a, b) || byPlace(a, b),
+    ),
+    changedNames: [...new Set(plan.files.flatMap(({ path }) => [...(names.get(path) ?? [])].sort()))],
+    suppressed: results.flatMap(({ suppressed }) => suppressed),
+    declined: results.flatMap(({ declined }) => declined),
+    filesChosen: new Set(results.map(({ path }) => path)).size,
+    unconfirmed,
+    anyRead: results.some((result) => result.unread === null),
+    costToFinishCents: files.some(isUnread) ? costToFinish(plan, outcomes) : null,
+  };
+}
+
+export interface ResultInput {
+  plan: Plan;
+  gathered: Gathered;
+  /** Undefined if no model was asked. */
+  synthesis: Synthesis | undefined;
+  round: FinishedRound;
+  model: string;
+  usage: Usage;
+}
+
+export function buildResult({ plan, gathered, synthesis, round, model, usage }: ResultInput): StoredResult {
+  const { files } = gathered;
+  const { issues } = round;
+  const open = issues.filter(({ status }) => status === 'open');
+  const unconfirmed = [...gathered.unconfirmed, ...(synthesis?.unconfirmed ?? [])];
+  const declined = [...gathered.declined, ...(synthesis?.declined ?? [])];
+  const complete = !synthesis?.unfinished && !round.leavesPending && !files.some(isUnread);
+  const filesReviewed = files.filter(wasRead).length;
+  const notes = [
+    ...plan.notes,
+    ...round.notes,
+    ...(gathered.anyRead && plan.setAside === null ? [SUMMARISED_IN_CODE] : []),
+    ...(synthesis?.unfinished
+      ? [`The check across files did not finish (${synthesis.unfinished.reason}), so the review is incomplete.`]
+      : []),
+  ];
+  return {
+    summary: {
+      assessment: assess({ issues, unconfirmed, declined, files, complete }),
+      summary: (synthesis?.summary ?? plainSummary(files, open)) + skippedSentence(files),
+      complete,
+      filesReviewed,
+      filesSkipped: files.length - filesReviewed,
+      linesChanged: linesChanged(files),
+      openIssues: open.length,
+      model: plan.usesModel ? model : null,
+      usage,
+    },
+    details: {
+      issues,
+      unconfirmed,
+      suppressed: [...gathered.suppressed, ...(synthesis?.suppressed ?? [])],
+      declined,
+      newPatterns: round.newPatterns,
+      principleViolations: open.flatMap(({ id, cites }) =>
+        cites ? [{ issueId: id, principle: cites.text, source: cites.source }] : [],
+      ),
+      edits: gathered.edits,
+      notes,
+      costToFinishCents: gathered.costToFinishCents,
+      files,
+    },
+  };
+}

@@ -1,0 +1,28 @@
+// A check that is not certain blocks nothing by itself: a model that reads those lines confirms it or rules it out.
+import type { Finding } from '../../core/review/issue.ts';
+import type { Doubt } from '../triage/checks/checks.ts';
+import type { Piece } from '../triage/pieces/piece.ts';
+
+/** @returns The pieces with their candidates, and a warning for each doubt whose lines no model will read. */
+export function withDoubts(pieces: Piece[], doubts: Doubt[]): { pieces: Piece[]; warnings: Finding[] } {
+  const given = new Map<Piece, Doubt[]>();
+  const warnings: Finding[] = [];
+  for (const doubt of doubts) {
+    const own = pieces.filter(({ path }) => path === doubt.path);
+    const piece = own.findLast(({ hunks }) => hunks.some(({ newStart }) => newStart <= doubt.startLine)) ?? own[0];
+    if (piece) given.set(piece, [...(given.get(piece) ?? []), doubt]);
+    else warnings.push({ ...doubt, severity: 'medium' });
+  }
+  const withCandidates = (piece: Piece): Piece => {
+    const candidates = given.get(piece)?.map(({ path, startLine, title, body, severity, category }) => ({
+      path,
+      line: startLine,
+      title,
+      concern: body,
+      severity,
+      category,
+    }));
+    return candidates ? { ...piece, candidates } : piece;
+  };
+  return { pieces: pieces.map(withCandidates), warnings };
+}

@@ -1,0 +1,24 @@
+import { type Ledger, openLedger } from '../budget/ledger.ts';
+import { boundOf, CHARS_PER_TOKEN, worstCase } from '../budget/worst-case.ts';
+import { OUTPUT_TOKENS } from '../reviewer/conversation.ts';
+import { promptFor } from '../reviewer/prompts.ts';
+import type { PlannedReview } from './plan.ts';
+
+const WARM_UP_MS = 3000;
+/** Two cents. A smaller saving is not worth making every other unit wait. */
+const WORTH_A_WARM_UP = 20_000;
+
+export function openingLedger({ plan, brief, units }: PlannedReview, parallel: number, now: number): Ledger {
+  const { price } = brief;
+  const sharedTokens = promptFor('read', brief, []).system.length / CHARS_PER_TOKEN;
+  const saving = (Math.min(parallel, units.length) - 1) * sharedTokens * (price.cacheWrite - price.cacheRead);
+  const filesTotal = plan.files.length;
+  return openLedger({
+    cap: plan.cap,
+    setAside: plan.setAside ?? 0,
+    needs: units.map(({ pieces }) => worstCase(price, boundOf(promptFor('read', brief, pieces)), OUTPUT_TOKENS)),
+    coldUntil: saving >= WORTH_A_WARM_UP ? now + WARM_UP_MS : 0,
+    filesDone: units.reduce((done, { filesEnded }) => done - filesEnded, filesTotal),
+    filesTotal,
+  });
+}

@@ -1,0 +1,52 @@
+import type { Hunk } from '../../core/diff/file-diff.ts';
+import type { Finding } from '../../core/review/issue.ts';
+import type { FileEntry, RepeatedEdit } from '../../core/review/result.ts';
+import type { WatchRule } from '../../core/review/rules.ts';
+import type { Unread } from '../../core/review/unread.ts';
+import type { Folding } from '../fold/fold.ts';
+import type { Brief } from '../reviewer/brief.ts';
+import type { PieceResult } from '../reviewer/piece-result.ts';
+import type { Piece } from '../triage/pieces/piece.ts';
+
+/** What Tier 1 decided. Its files and edits assume that everything is read: `settle` gives the outcome. */
+export interface Plan {
+  files: FileEntry[];
+  /** The files that should be read but go to no unit, with the reason. */
+  leftOut: (readonly [path: string, why: Unread])[];
+  /** From the checks. */
+  findings: Finding[];
+  edits: RepeatedEdit[];
+  folding: Folding | undefined;
+  /** Files that count as read only if another one is. */
+  toldWith: [path: string, teller: string][];
+  watchRules: Pick<WatchRule, 'glob' | 'pattern'>[];
+  notes: string[];
+  /** Pieces that an earlier iteration finished. */
+  recalled: PieceResult[];
+  /** The path of each piece in each unit. */
+  units: string[][];
+  /** What each unit will probably cost, in micro-dollars. */
+  unitCosts: number[];
+  /** False when no model takes part. */
+  usesModel: boolean;
+  /** In micro-dollars. */
+  cap: number;
+  /** What is kept for synthesis; null when it would take too much of the cap, so code summarises. */
+  setAside: number | null;
+}
+
+export interface Unit {
+  pieces: Piece[];
+  /** Each piece's key in the cache. */
+  keys: string[];
+  /** The files whose last piece is here, for showing progress. */
+  filesEnded: number;
+}
+
+export interface PlannedReview {
+  plan: Plan;
+  brief: Brief;
+  units: Unit[];
+  diffs: Map<string, Hunk[]>;
+  renames: Map<string, string>;
+}

@@ -1,0 +1,101 @@
+// What the model answers in each pass.
+import * as z from 'zod';
+import { CATEGORIES, SEVERITIES } from '../../core/review/issue.ts';
+
+/** The service does not guarantee the case of an enum's value. */
+function choice<const Values extends readonly [string, ...string[]]>(values: Values): z.ZodType<Values[number]> {
+  return z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(values));
+}
+
+const Severity = choice(SEVERITIES);
+const Text = z.string().trim().min(1);
+
+export const Suspicion = z.object({
+  path: z.string(),
+  title: Text,
+  concern: z.string(),
+  severity: Severity,
+  category: choice(CATEGORIES),
+});
+
+const Candidate = z.object({ ...Suspicion.shape, line: z.int() });
+/** Synthesis sees no diff, so its candidates have no line. */
+export type Candidate = z.infer<typeof Suspicion> & { line?: number };
+
+export const ReadAnswer = z.object({
+  candidates: z.array(Candidate),
+  summaries: z.array(z.object({ path: z.string(), summary: z.string(), changed: z.array(z.string()).default([]) })),
+});
+
+export const Claimed = z.object({
+  side: choice(['old', 'new']),
+  line: z.int(),
+  evidence: z.string(),
+  severity: Severity,
+  title: Text,
+  body: Text,
+  replacement: z.string().nullable(),
+  breaks: z.string().nullable().default(null),
+});
+export type Claimed = z.infer<typeof Claimed>;
+
+export const ConfirmAnswer = z.object({
+  verdicts: z.array(
+    z.object({
+      candidate: z.int(),
+      basis: z.string().describe('The facts in the code that settle it'),
+      verdict: choice(['confirmed', 'refuted', 'undecided']),
+      finding: Claimed.nullable(),
+    }),
+  ),
+});
+export type ConfirmAnswer = z.infer<typeof ConfirmAnswer>;
+
+export const JudgeAnswer = z.object({
+  decisions: z.array(
+    z.object({
+      finding: z.int(),
+      basis: z.string(),
+      keep: z.boolean(),
+      severity: Severity,
+      replacementIsRight: z.boolean(),
+      dismissedAs: z.string().nullable().default(null),
+    }),
+  ),
+});
+
+export const SynthesisAnswer = z.object({
+  summary: Text,
+  duplicates: z.array(z.array(z.int())),
+  candidates: z.array(Suspicion),
+  patterns: z.array(z.object({ text: Text, domain: Text })).default([]),
+});
+
+const UNSUPPORTED_KEYWORDS = new Set(['$schema', 'default', 'minimum', 'maximum', 'minLength', 'maxLength']);
+const jsonSchemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+
+/** Without the bounds that the service rejects. zod still enforces them on the answer. */
+export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
+  const known = jsonSchemas.get(schema);
+  if (known) return known;
+  const plain = JSON.parse(
+    JSON.stringify(z.toJSONSchema(schema), (key, value) => (UNSUPPORTED_KEYWORDS.has(key) ? undefined : value)),
+  );
+  jsonSchemas.set(schema, plain);
+  return plain;
+}
+
+/** JSON alone, or alone in one code fence. With prose around it, the prose may say what the JSON does not. */
+export function parseAnswer<T>(schema: z.ZodType<T>, text: string): T | undefined {
+  const json = /^```(?:json)?[^\S\n]*\n([\s\S]*)\n```$/i.exec(text.trim())?.[1] ?? text;
+  try {
+    return schema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether `numbers` holds each of 1 to `count` exactly once. */
+export function numbersEach(numbers: number[], count: number): boolean {
+  return numbers.length === count && numbers.toSorted((a, b) => a - b).every((number, index) => number === index + 1);
+}

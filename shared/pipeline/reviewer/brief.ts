@@ -1,0 +1,28 @@
+import type { ReviewType } from '../../core/review/review-types.ts';
+import type { RuleFile } from '../../core/settings/rule-files.ts';
+import type { Price } from '../budget/prices.ts';
+import type { LoadedPrinciple } from '../memory/conviction.ts';
+import { isInDomain } from '../memory/domains.ts';
+
+/** What every model call of one iteration has in common. All its text is already masked. */
+export interface Brief {
+  type: ReviewType;
+  model: string;
+  price: Price;
+  description: string | null;
+  ruleFiles: RuleFile[];
+  /** Those that apply to any changed file. */
+  principles: LoadedPrinciple[];
+  hasSnapshot: boolean;
+  /** Globs of the files that no model may see. */
+  ignore: string[];
+  /** The pull request or the branch, if the review has one. No model is told. */
+  lineOfWork: string | null;
+}
+
+/** Without their conviction, which moves without changing what a reviewer is told. */
+export function principlesFor({ principles }: Brief, paths: string[]): Omit<LoadedPrinciple, 'conviction'>[] {
+  return principles
+    .filter(({ domain }) => paths.some((path) => isInDomain(path, domain)))
+    .map(({ id, text, domain, source }) => ({ id, text, domain, source }));
+}

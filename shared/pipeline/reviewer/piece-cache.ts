@@ -1,0 +1,73 @@
+// A model's finished work on some pieces, kept for as long as it stands for them.
+import * as z from 'zod';
+import type { ResultCache } from '../../contracts/ports/result-cache.ts';
+import type { Side } from '../../core/diff/file-diff.ts';
+import type { Piece } from '../triage/pieces/piece.ts';
+import type { Raised } from './piece-result.ts';
+import { readsChecker, ToolRead } from './tool-reads.ts';
+import type { ToolSources } from './tools.ts';
+
+const Start = z.object({ path: z.string(), old: z.int(), new: z.int() });
+type Start = z.infer<typeof Start>;
+
+const startsOf = (pieces: Piece[]): Start[] =>
+  pieces.flatMap(({ path, hunks }) => hunks.map(({ oldStart, newStart }) => ({ path, old: oldStart, new: newStart })));
+
+export class PieceCache<Result extends Raised> {
+  private readonly entry: z.ZodType<{ result: Result; reads: ToolRead[]; starts: Start[] }>;
+  private readonly stillHold: (reads: ToolRead[]) => Promise<boolean>;
+
+  constructor(
+    private readonly cache: ResultCache,
+    result: z.ZodType<Result>,
+    private readonly sources: ToolSources,
+  ) {
+    this.entry = z.object({ result, reads: z.array(ToolRead), starts: z.array(Start) });
+    this.stillHold = readsChecker(sources);
+  }
+
+  put(key: string, pieces: Piece[], done: { result: Result; reads: ToolRead[] }, reviewId: string): Promise<void> {
+    return this.cache.put(
+      key,
+      this.entry,
+      { result: done.result, reads: done.reads, starts: startsOf(pieces) },
+      reviewId,
+    );
+  }
+
+  /** The earlier result, at the lines where its code now stands. */
+  async get(key: string, pieces: Piece[]): Promise<Result | undefined> {
+    const entry = await this.cache.get(key, this.entry);
+    if (!entry) return undefined;
+    for (const { dismissalId } of entry.result.suppressed) {
+      if (!(await this.sources.dismissals()).has(dismissalId)) return undefined;
+    }
+    return (await this.stillHold(entry.reads)) ? moved(entry.result, entry.starts, startsOf(pieces)) : undefined;
+  }
+}
+
+function moved<Result extends Raised>(result: Result, before: Start[], after: Start[]): Result {
+  const shiftAt = (path: string, side: Side, line: number): number => {
+    const index = Math.max(
+      before.findIndex((start) => start.path === path),
+      before.findLastIndex((start) => start.path === path && start[side] <= line),
+    );
+    const [then, now] = [before[index], after[index]];
+    return then && now ? now[side] - then[side] : 0;
+  };
+  const findings = result.findings.map((finding) => {
+    const shift = shiftAt(finding.path, finding.side, finding.startLine);
+    const lines = { startLine: finding.startLine + shift, endLine: finding.endLine + shift };
+    return { ...finding, ...lines, fix: finding.fix && { ...finding.fix, ...lines } };
+  });
+  const move = <T extends { path: string; line: number }>(entries: T[]): T[] =>
+    entries.map((entry) => ({ ...entry, line: entry.line + shiftAt(entry.path, 'new', entry.line) }));
+  const { unconfirmed, suppressed, declined } = result;
+  return {
+    ...result,
+    findings,
+    unconfirmed: move(unconfirmed),
+    suppressed: move(suppressed),
+    declined: move(declined),
+  };
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { Finding } from '../../core/review/issue.ts';
+import { Declined, Suppressed, Unconfirmed } from '../../core/review/result.ts';
+import { Unread } from '../../core/review/unread.ts';
+
+/** What became of a model's candidates, apart from those that were refuted. */
+export const Raised = z.object({
+  findings: z.array(Finding),
+  unconfirmed: z.array(Unconfirmed),
+  suppressed: z.array(Suppressed),
+  declined: z.array(Declined),
+});
+export type Raised = z.infer<typeof Raised>;
+
+export const PieceResult = z.object({
+  path: z.string(),
+  summary: z.string().nullable(),
+  /** Names whose old form no longer works, so that their uses elsewhere may be broken. */
+  changed: z.array(z.string()),
+  ...Raised.shape,
+  /** Why the review of this piece is not complete, if it is not. */
+  unread: Unread.nullable(),
+});
+export type PieceResult = z.infer<typeof PieceResult>;
+
+export function nothingRaised(): Raised {
+  return { findings: [], unconfirmed: [], suppressed: [], declined: [] };
+}
+
+export function unreadPiece(path: string, unread: Unread): PieceResult {
+  return { path, summary: null, changed: [], ...nothingRaised(), unread };
+}

@@ -1,0 +1,94 @@
+import type { Finding } from '../../core/review/issue.ts';
+import type { FileEntry, RepeatedEdit } from '../../core/review/result.ts';
+import { boundOf, byteSize, type Prompt, worstCase } from '../budget/worst-case.ts';
+import type { Brief } from '../reviewer/brief.ts';
+import { promptFor } from '../reviewer/prompts.ts';
+import { renderList } from '../reviewer/render.ts';
+import type { StaleUse } from './stale-uses.ts';
+
+export const SYNTHESIS_OUTPUT_TOKENS = 2048;
+const LARGEST_SHARE_OF_CAP = 0.15;
+const LISTED_EDITS = 10;
+/** A check may list many places. */
+const CHECK_LINES = 5;
+const FRAMING_BYTES = 300;
+
+export interface SynthesisInput {
+  /** Riskiest first. */
+  files: FileEntry[];
+  /** Commonest first. */
+  edits: RepeatedEdit[];
+  summaries: ReadonlyMap<string, string>;
+  /** Names whose old form no longer works, riskiest file first. */
+  changedNames: string[];
+  /** Worst first. They are numbered from 1 in this order. */
+  findings: Finding[];
+  /** The number of files that were sent to a model, which decides how much may be shown. */
+  filesChosen: number;
+}
+
+function materialBytes(filesChosen: number): number {
+  return Math.min(5000 + 500 * filesChosen, 20_000);
+}
+
+/** The worst case of the synthesis call, in micro-dollars; null if that is too much of the cap. */
+export function synthesisShare(brief: Brief, filesChosen: number, cap: number): number | null {
+  const { input, cacheWrite } = boundOf(promptFor('synthesize', brief, []));
+  const bound = { input: input + materialBytes(filesChosen) + FRAMING_BYTES, cacheWrite };
+  const share = worstCase(brief.price, bound, SYNTHESIS_OUTPUT_TOKENS);
+  return share > cap * LARGEST_SHARE_OF_CAP ? null : share;
+}
+
+/** Holds no line numbers, so that a rebase leaves it unchanged and its cached answer valid. */
+export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: StaleUse[]): Prompt {
+  const { files, edits, summaries, findings, filesChosen } = input;
+  let room = materialBytes(filesChosen);
+  const fitting = <T>(items: T[], share: number): T[] => {
+    const floor = room * (1 - share);
+    const end = items.findIndex((item) => {
+      const size = byteSize(JSON.stringify(item));
+      if (room - size < floor) return true;
+      room -= size;
+      return false;
+    });
+    return end === -1 ? items : items.slice(0, end);
+  };
+  const listed = fitting(
+    findings.map(({ path, severity, title, body, source }, index) => ({
+      finding: index + 1,
+      path,
+      severity,
+      title,
+      body: source === 'check' ? body.split('\n', CHECK_LINES).join('\n') : body,
+    })),
+    0.5,
+  );
+  const repeated = fitting(
+    edits.slice(0, LISTED_EDITS).map(({ before, after, count }) => ({ before, after, count })),
+    0.25,
+  );
+  const stale = fitting(uses, 0.6);
+  const described = files.map(({ path, disposition }) => ({
+    path,
+    ...(summaries.has(path) && { summary: summaries.get(path) }),
+    ...(disposition !== 'reviewed' && { disposition }),
+  }));
+  const withSummary = fitting(
+    described.filter(({ summary }) => summary),
+    1,
+  );
+  // A bare path says little, so a few are enough to show where the change lies.
+  const bare = fitting(described.filter(({ summary }) => !summary).slice(0, 30), 1);
+  return promptFor(
+    'synthesize',
+    brief,
+    [],
+    [
+      `The change has ${files.length} files, of which ${withSummary.length + bare.length} are listed.`,
+      ...(repeated.length > 0 ? [renderList('repeated-edits', repeated)] : []),
+      renderList('files', [...withSummary, ...bare]),
+      renderList('findings', listed),
+      ...(stale.length > 0 ? [renderList('uses-not-updated', stale)] : []),
+    ],
+  );
+}

@@ -1,0 +1,134 @@
+// Tier 3's model work. It reads summaries, and its own candidates are checked like any reviewer's.
+import type * as z from 'zod';
+import type { ResultCache } from '../../contracts/ports/result-cache.ts';
+import { digest } from '../../core/base/hash.ts';
+import { byPlace, type Finding, MAX_READS } from '../../core/review/issue.ts';
+import type { Unread } from '../../core/review/unread.ts';
+import { type Candidate, SynthesisAnswer } from '../reviewer/answers.ts';
+import { Unanswered } from '../reviewer/caller.ts';
+import { Conversation } from '../reviewer/conversation.ts';
+import { PieceCache } from '../reviewer/piece-cache.ts';
+import { pieceKeys } from '../reviewer/piece-keys.ts';
+import { nothingRaised, Raised } from '../reviewer/piece-result.ts';
+import type { Reviewer } from '../reviewer/reviewer.ts';
+import { tidy } from '../reviewer/tidy.ts';
+import { readOfDiff } from '../reviewer/tool-reads.ts';
+import { verify } from '../reviewer/verify.ts';
+import type { Piece } from '../triage/pieces/piece.ts';
+import { mergeDuplicates } from './merge-duplicates.ts';
+import { findStaleUses } from './stale-uses.ts';
+import { SYNTHESIS_OUTPUT_TOKENS, type SynthesisInput, synthesisPrompt } from './synthesis-prompt.ts';
+
+export interface Synthesis extends Raised {
+  summary: string | null;
+  patterns: { text: string; domain: string }[];
+  /** Why the cross-file check is not complete, if it is not. */
+  unfinished: Unread | null;
+}
+
+interface Memo {
+  cache: ResultCache;
+  reviewId: string;
+}
+
+const MAX_SUMMARY_CHARS = 1000;
+const MAX_PATTERNS = 2;
+const MAX_PATTERN_CHARS = 300;
+const MAX_DOMAIN_CHARS = 40;
+
+export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<Synthesis> {
+  let answer: z.infer<typeof SynthesisAnswer>;
+  try {
+    answer = await ask(reviewer, input, memo);
+  } catch (error) {
+    if (!(error instanceof Unanswered)) throw error;
+    return { ...nothingRaised(), summary: null, findings: input.findings, patterns: [], unfinished: error.unread };
+  }
+  const checked = await check(reviewer, input, answer.candidates, memo);
+  const findings = [...input.findings, ...checked.findings];
+  const shownOnly = answer.duplicates.map((group) => group.filter((number) => number <= input.findings.length));
+  const repeats = checked.findings.map((found) =>
+    findings.flatMap((other, index) => (isAtSamePlace(found, other) ? index + 1 : [])),
+  );
+  return {
+    ...checked,
+    summary: answer.summary,
+    findings: mergeDuplicates(findings, [...shownOnly, ...repeats]),
+    patterns: answer.patterns,
+  };
+}
+
+function isAtSamePlace(a: Finding, b: Finding): boolean {
+  return byPlace(a, b) === 0 && a.side === b.side && a.category === b.category;
+}
+
+async function ask(
+  { brief, caller, sources }: Reviewer,
+  input: SynthesisInput,
+  { cache, reviewId }: Memo,
+): Promise<z.infer<typeof SynthesisAnswer>> {
+  const uses = await findStaleUses(input.changedNames, sources);
+  const prompt = synthesisPrompt(brief, input, uses);
+  const key = digest(prompt);
+  const cached = await cache.get(key, SynthesisAnswer);
+  if (cached) return cached;
+  const changed = new Set(input.files.map(({ path }) => path));
+  const conversation = new Conversation(caller, prompt, {
+    maxTokens: SYNTHESIS_OUTPUT_TOKENS,
+  });
+  const raw = await conversation.answer(SynthesisAnswer, ({ candidates }) =>
+    candidates.every(({ path }) => changed.has(path)),
+  );
+  const patterns = await Promise.all(
+    raw.patterns.slice(0, MAX_PATTERNS).map(async ({ text, domain }) => ({
+      text: await tidy(text, MAX_PATTERN_CHARS),
+      domain: await tidy(domain, MAX_DOMAIN_CHARS),
+    })),
+  );
+  const answer = { ...raw, summary: await tidy(raw.summary, MAX_SUMMARY_CHARS), patterns };
+  await cache.put(key, SynthesisAnswer, answer, reviewId);
+  return answer;
+}
+
+async function check(
+  reviewer: Reviewer,
+  { files }: SynthesisInput,
+  candidates: Candidate[],
+  { cache, reviewId }: Memo,
+): Promise<Raised & Pick<Synthesis, 'unfinished'>> {
+  if (candidates.length === 0) return { ...nothingRaised(), unfinished: null };
+  const { brief, sources } = reviewer;
+  const diffs = await sources.diffs();
+  const pieces = files
+    .filter((file) => candidates.some(({ path }) => path === file.path))
+    .map(({ path, oldPath, view }): Piece => {
+      const hunks = diffs.get(path) ?? [];
+      return {
+        path,
+        oldPath,
+        status: oldPath ? 'renamed' : 'modified',
+        remarks: [],
+        hunks,
+        alone: true,
+        ...(view && { isView: true }),
+      };
+    });
+  const checks = new PieceCache(cache, Raised, sources);
+  const key = digest([await pieceKeys(brief, pieces, await sources.snapshot()), candidates]);
+  let raised = await checks.get(key, pieces);
+  let unfinished: Unread | null = null;
+  if (!raised) {
+    const verified = await verify(reviewer, pieces, candidates);
+    const reads = pieces.flatMap(({ path }) => verified.readsFor(path));
+    raised = verified.raised;
+    unfinished = pieces.map(({ path }) => verified.unreadIn(path)).find(Boolean) ?? null;
+    if (!unfinished) await checks.put(key, pieces, { result: raised, reads }, reviewId);
+  }
+  // The suspicion came from the whole change, so any part of it can come to hold the fix.
+  const whole = await readOfDiff(sources);
+  const findings = raised.findings.map((found) => ({
+    ...found,
+    reads: [whole, ...(found.reads ?? [])].slice(0, MAX_READS),
+  }));
+  return { ...raised, findings, unfinished };
+}

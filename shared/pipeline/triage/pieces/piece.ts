@@ -1,0 +1,32 @@
+import type { FileDiff, Hunk } from '../../../core/diff/file-diff.ts';
+import type { Finding } from '../../../core/review/issue.ts';
+import { CHARS_PER_TOKEN } from '../../budget/worst-case.ts';
+
+/** What a reviewer reads of one file: all of its diff, or one chunk. Results are cached for each piece. */
+export interface Piece {
+  path: string;
+  oldPath: string | null;
+  status: FileDiff['status'];
+  /** Facts that the lines do not show, such as "part 2 of 3", "symlink" or "line endings change from CRLF to LF". */
+  remarks: string[];
+  /** Already masked. */
+  hunks: Hunk[];
+  /** Whether it gets a reviewer of its own rather than a place in a pack. */
+  alone: boolean;
+  /** Set if its lines are a view of the file, and not its text. */
+  isView?: true;
+  /** What checks suspect and leave to a model. */
+  candidates?: (Pick<Finding, 'path' | 'title' | 'severity' | 'category'> & { line: number; concern: string })[];
+}
+
+export const MAX_UNIT_CHARS = 8000 * CHARS_PER_TOKEN;
+
+/** About how many characters the piece takes in a prompt, with its header and line numbers. */
+export function pieceSize({ path, hunks }: Pick<Piece, 'path' | 'hunks'>): number {
+  let size = path.length + 30;
+  for (const { heading, lines } of hunks) {
+    size += heading.length + 4;
+    for (const line of lines) size += line.length + 5;
+  }
+  return size;
+}

@@ -1,0 +1,47 @@
+// What the operator of a deployment decides. Lambda and `winnow serve` read it from the same variables.
+
+import * as z from 'zod';
+import { describeInvalid, WinnowError } from '../../core/base/errors.ts';
+import type { SpendingCaps } from '../../pipeline/budget/account.ts';
+import { dollarsToMicro } from '../../pipeline/budget/prices.ts';
+import { type AllowList, parseAllowList } from './allow-list.ts';
+
+export interface Policy {
+  /** The most that a caller or a settings file can set an iteration's cap to, in micro-dollars. */
+  ceiling: number | undefined;
+  /** How many reviews run at once. Undefined is no limit. */
+  slots: number | undefined;
+  deploymentCaps: SpendingCaps;
+  repositoryCaps: SpendingCaps;
+  remotes: AllowList;
+  callbacks: AllowList;
+}
+
+const Dollars = z.coerce.number('must be a number of dollars').min(0).max(1e9).transform(dollarsToMicro).optional();
+
+const Variables = z.object({
+  WINNOW_COST_CEILING: Dollars,
+  WINNOW_SLOTS: z.coerce.number('must be a whole number').int().min(1).max(1000).optional(),
+  WINNOW_DAILY_CAP: Dollars,
+  WINNOW_MONTHLY_CAP: Dollars,
+  WINNOW_REPO_DAILY_CAP: Dollars,
+  WINNOW_REPO_MONTHLY_CAP: Dollars,
+  WINNOW_ALLOWED_REMOTES: z.string().default(''),
+  WINNOW_ALLOWED_CALLBACKS: z.string().default(''),
+});
+
+/** A variable that is empty counts as unset. */
+export function readPolicy(env: Record<string, string | undefined>): Policy {
+  const names = Object.keys(Variables.shape);
+  const parsed = Variables.safeParse(Object.fromEntries(names.map((name) => [name, env[name]?.trim() || undefined])));
+  if (!parsed.success) throw new WinnowError('invalid_environment', `${describeInvalid(parsed.error)}.`);
+  const set = parsed.data;
+  return {
+    ceiling: set.WINNOW_COST_CEILING,
+    slots: set.WINNOW_SLOTS,
+    deploymentCaps: { daily: set.WINNOW_DAILY_CAP, monthly: set.WINNOW_MONTHLY_CAP },
+    repositoryCaps: { daily: set.WINNOW_REPO_DAILY_CAP, monthly: set.WINNOW_REPO_MONTHLY_CAP },
+    remotes: parseAllowList(set.WINNOW_ALLOWED_REMOTES, 'WINNOW_ALLOWED_REMOTES'),
+    callbacks: parseAllowList(set.WINNOW_ALLOWED_CALLBACKS, 'WINNOW_ALLOWED_CALLBACKS'),
+  };
+}

@@ -1,0 +1,67 @@
+// A repository's memory as a table, and what was done to it as sentences.
+
+import type { ImportOutcome } from '../../contracts/api/memory-requests.ts';
+import { grouped } from '../../core/base/text.ts';
+import type { MemoryEntry, MemoryKind, PrincipleEntry } from '../../core/review/memory-entry.ts';
+import { LOADED_CONVICTION } from '../../pipeline/memory/conviction.ts';
+import type { Listing } from './reporter.ts';
+import { describeDismissal } from './rounds.ts';
+
+const NOUNS: Record<MemoryKind, string> = { principle: 'Principle', rule: 'Watch rule', dismissal: 'Dismissal' };
+
+function isDormant({ origin, conviction }: PrincipleEntry): boolean {
+  return origin !== 'proposed' && conviction < LOADED_CONVICTION;
+}
+
+function cellsOf(entry: MemoryEntry): string[] {
+  switch (entry.kind) {
+    case 'principle': {
+      const held = entry.conviction.toFixed(2) + (isDormant(entry) ? ', dormant' : '');
+      const text = entry.origin === 'settings' ? `${entry.text} (.winnow.yml)` : entry.text;
+      return [entry.origin === 'proposed' ? 'proposed' : held, entry.domain, text];
+    }
+    case 'rule':
+      return [entry.severity, entry.glob, `/${entry.pattern}/ ${entry.message}`];
+    case 'dismissal': {
+      const note = describeDismissal(entry);
+      return [entry.severity, entry.path, note ? `${entry.title} (${note})` : entry.title];
+    }
+  }
+}
+
+export function memoryListing(repo: string, entries: MemoryEntry[], kind?: MemoryKind): Listing {
+  const principles = entries.filter((entry) => entry.kind === 'principle');
+  const notes = [
+    entries.length > 0 && `This is the memory of ${repo}.`,
+    entries.length === 0 && kind && `No ${NOUNS[kind].toLowerCase()} is remembered for ${repo}.`,
+    entries.length === 0 && !kind && `Nothing is remembered for ${repo}. Add a principle with: winnow memory add TEXT`,
+    principles.some(({ origin }) => origin === 'proposed') && 'A proposed principle waits for: winnow memory accept ID',
+    principles.some(isDormant) && `Reviewers are not shown a dormant principle: it is below ${LOADED_CONVICTION}.`,
+  ];
+  return {
+    columns: ['Id', 'Kind', 'Weight', 'Applies to', 'Text'],
+    rows: entries.map((entry) => [entry.id, entry.kind, ...cellsOf(entry)]),
+    notes: notes.filter((note) => typeof note === 'string'),
+  };
+}
+
+export function describeKept(repo: string, entry: MemoryEntry): string {
+  const subject = `${NOUNS[entry.kind]} ${entry.id}`;
+  if (entry.kind !== 'principle') return `${subject} is in force for ${repo}.`;
+  const facts = `(${entry.domain}, conviction ${entry.conviction})`;
+  return isDormant(entry)
+    ? `${subject} ${facts} is kept for ${repo}, but reviewers are not shown one below ${LOADED_CONVICTION}.`
+    : `${subject} ${facts} is in force for ${repo}.`;
+}
+
+export function describeRemoved(repo: string, entry: MemoryEntry): string {
+  const removed = `${NOUNS[entry.kind]} ${entry.id} is removed from the memory of ${repo}.`;
+  if (entry.kind === 'dismissal') return `${removed} Resubmit a review to see what it held back.`;
+  return entry.kind === 'principle' && entry.origin === 'settings'
+    ? `${removed} While .winnow.yml has it, it holds with the conviction given there.`
+    : removed;
+}
+
+export function describeImport(repo: string, { added, updated, unchanged }: ImportOutcome): string {
+  return `Imported into ${repo}: ${grouped(added)} added, ${grouped(updated)} updated, ${grouped(unchanged)} unchanged.`;
+}

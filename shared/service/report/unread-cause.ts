@@ -1,0 +1,31 @@
+// What stands between a result and a verdict on the whole change.
+import type { Result } from '../../contracts/api/responses.ts';
+import { type FileEntry, isUnread } from '../../core/review/result.ts';
+import { REMEDIES, type Remedy, remedyFor } from '../../core/review/unread.ts';
+
+export function isOutsidePaths({ reasonCode }: FileEntry): boolean {
+  return reasonCode === 'outside_paths';
+}
+
+/** Files outside `--paths` are no failure to read: they belong to the verdict's scope, which has its own advice. */
+export type ReadingRemedy = Exclude<Remedy, 'all_paths'>;
+
+/** The first thing that it takes to finish the reading that was asked for. Undefined if nothing is left of it. */
+export function remedyOf({
+  files,
+  unconfirmed,
+  complete,
+}: Pick<Result, 'files' | 'unconfirmed' | 'complete'>): ReadingRemedy | undefined {
+  const needed = new Set(
+    [...files.filter(isUnread), ...unconfirmed].flatMap(({ reasonCode }) =>
+      reasonCode ? [remedyFor(reasonCode)] : [],
+    ),
+  );
+  // No file explains it, so it was the check across files that did not finish.
+  if (!complete && needed.size === 0) return 'retry';
+  return REMEDIES.filter((remedy) => remedy !== 'all_paths').find((remedy) => needed.has(remedy));
+}
+
+export function lacksModel(result: Result | null): boolean {
+  return result !== null && remedyOf(result) === 'set_up_model';
+}

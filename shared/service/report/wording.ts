@@ -1,0 +1,102 @@
+import type { Iteration, Progress, Quote, ReviewSummary } from '../../contracts/api/responses.ts';
+import { age, count, dollars, duration, grouped, joinFacts, shortCommit } from '../../core/base/text.ts';
+import type { ExcerptLine, Finding, Fix } from '../../core/review/issue.ts';
+import type { Usage } from '../../core/review/result.ts';
+
+function lineRange({ startLine, endLine }: { startLine: number; endLine: number }): string {
+  return endLine > startLine ? `${startLine}-${endLine}` : String(startLine);
+}
+
+export function locationOf(finding: Pick<Finding, 'path' | 'startLine' | 'endLine'>): string {
+  return finding.startLine === 0 ? finding.path : `${finding.path}:${lineRange(finding)}`;
+}
+
+export const SIGNS: Record<ExcerptLine['kind'], string> = { added: '+', removed: '-', context: ' ' };
+/** A minified line would otherwise fill the report. */
+const LONGEST_EXCERPT_LINE = 300;
+
+export function excerptText({ text }: ExcerptLine): string {
+  return text.length > LONGEST_EXCERPT_LINE ? `${text.slice(0, LONGEST_EXCERPT_LINE)}…` : text;
+}
+
+export function describeFix(fix: Fix): string {
+  const lines = `${fix.endLine > fix.startLine ? 'lines' : 'line'} ${lineRange(fix)}`;
+  return fix.replacement === '' ? `Fix: delete ${lines}.` : `Fix: replace ${lines} with`;
+}
+
+export function subjectOf({ repo, pr, branch }: ReviewSummary): string {
+  return joinFacts(repo, pr === null ? branch : `PR ${pr}`);
+}
+
+export function identityOf(review: ReviewSummary): string {
+  const iteration = review.iteration > 1 && `iteration ${review.iteration}`;
+  return joinFacts(`${review.type} review ${review.id}`, iteration, subjectOf(review));
+}
+
+/** The money, the work that it paid for, and the tokens if any were used. */
+export function billOf(usage: Usage, model: string | null): { spent: string; work: string; tokens?: string } {
+  const time = duration(usage.durationMs);
+  if (usage.calls === 0 && usage.costCents === 0) return { spent: '$0.00', work: joinFacts('no model calls', time) };
+  return {
+    spent: `${dollars(usage.costCents)} of a ${dollars(usage.capCents)} cap`,
+    work: joinFacts(count(usage.calls, 'call') + (model ? ` to ${model}` : ''), time),
+    tokens: `${count(usage.inputTokens, 'token')} in, ${grouped(usage.outputTokens)} out`,
+  };
+}
+
+/** One line for the money, and one for the tokens if any were used. */
+export function describeBill(usage: Usage, model: string | null): string[] {
+  const { spent, work, tokens } = billOf(usage, model);
+  return [joinFacts(spent, work), ...(tokens ? [tokens] : [])];
+}
+
+export function describeEstimate({ estimate, capCents, model }: Quote): string {
+  if (estimate.calls === 0) return joinFacts('$0.00', 'no model calls');
+  return joinFacts(
+    `about ${dollars(estimate.costCents)}, never more than ${dollars(capCents)}`,
+    `${count(estimate.calls, 'call')} to ${model}`,
+    `${count(estimate.inputTokens, 'token')} in`,
+  );
+}
+
+const STAGES: Record<Progress['stage'], string> = {
+  queued: 'Waiting to start',
+  preparing: 'Running checks',
+  reviewing: 'Reviewing',
+  synthesizing: 'Summing up',
+};
+
+export function describeProgress({ stage, filesDone, filesTotal, costCents, capCents }: Progress): string {
+  if (filesTotal === 0) return STAGES[stage];
+  return joinFacts(
+    STAGES[stage],
+    `${grouped(filesDone)} of ${count(filesTotal, 'file')}`,
+    `${dollars(costCents)} of ${dollars(capCents)}`,
+  );
+}
+
+export const ITERATION_COLUMNS = ['Iteration', 'State', 'Open', 'Cost', 'Commit', 'Requested'];
+
+export function iterationCells(iteration: Iteration, now: Date): string[] {
+  const { number, state, error, assessment, openIssues, usage, headCommit, requestedAt } = iteration;
+  const cause = error?.code ?? (state === 'changes_requested' && assessment === 'needs_discussion' ? assessment : null);
+  return [
+    String(number),
+    cause ? `${state} (${cause})` : state,
+    String(openIssues ?? '-'),
+    dollars(usage.costCents),
+    headCommit ? shortCommit(headCommit) : '-',
+    age(requestedAt, now),
+  ];
+}
+
+export const REVIEW_COLUMNS = ['Review', 'State', 'Type', 'Open', 'Cost', 'Updated', 'Change'];
+
+export function reviewCells(review: ReviewSummary, now: Date): string[] {
+  const { id, state, type, result, updatedAt } = review;
+  const cost = result ? dollars(result.usage.costCents) : '-';
+  return [id, state, type, String(result?.openIssues ?? '-'), cost, age(updatedAt, now), subjectOf(review)];
+}
+
+export const NO_REVIEWS = 'No reviews found.';
+export const MORE_REVIEWS = 'There are more. Raise --limit, or narrow the list with --state.';

@@ -1,0 +1,82 @@
+import { repoKey } from '../../contracts/ports/blob-keys.ts';
+import type { Table } from '../../contracts/ports/ports.ts';
+import { queryAll } from '../../contracts/ports/query-all.ts';
+import { decodeStored, StoredRow } from '../../contracts/ports/stored-row.ts';
+import type { SpendingCaps } from '../../pipeline/budget/account.ts';
+import {
+  type Account,
+  capPassed,
+  dayOf,
+  Spending,
+  settleHold,
+  totalsOf,
+  withoutAbandoned,
+} from '../../pipeline/budget/account.ts';
+import type { Policy } from '../deployment/policy.ts';
+
+const nothingSpent = (repo: string | null): Spending => ({ repo, days: {}, holds: {} });
+
+/** A `repo` of null is the whole deployment. */
+export class SpendingStore {
+  constructor(
+    private readonly table: Table,
+    private readonly policy: Policy,
+  ) {}
+
+  accountsOf(repo: string): Account[] {
+    return [this.account(null), this.account(repo)];
+  }
+
+  capsOf(repo: string | null): SpendingCaps {
+    return repo === null ? this.policy.deploymentCaps : this.policy.repositoryCaps;
+  }
+
+  async read(repo: string | null, month: string): Promise<Spending> {
+    return (await this.row(repo, month).read()) ?? nothingSpent(repo);
+  }
+
+  async repositories(month: string): Promise<Spending[]> {
+    const rows = await queryAll(this.table, { index: 'recent', pk: `spend#${month}` });
+    return rows.map(({ data }) => decodeStored(Spending, data));
+  }
+
+  /** The fullest cap that applies to this repository, from 0 to 1. Calls in flight are left out. */
+  async capUsed(repo: string): Promise<number> {
+    const day = dayOf(Date.now());
+    const shares = await Promise.all(
+      [null, repo].map(async (owner) => {
+        const totals = totalsOf(await this.read(owner, day.slice(0, 7)), day, Date.now());
+        const caps = this.capsOf(owner);
+        return (['daily', 'monthly'] as const).map((period) => (caps[period] ? totals[period] / caps[period] : 0));
+      }),
+    );
+    return Math.max(...shares.flat());
+  }
+
+  private account(repo: string | null): Account {
+    const caps = this.capsOf(repo);
+    return {
+      hold: async (attempt, entry) => {
+        const now = Date.now();
+        const day = dayOf(now);
+        const row = this.row(repo, day.slice(0, 7));
+        const stored = await row.update((current = nothingSpent(repo)) => {
+          if (capPassed(totalsOf(current, day), caps, entry.amount)) return undefined;
+          const spending = withoutAbandoned(current, now);
+          return { ...spending, holds: { ...spending.holds, [attempt]: { day, ...entry } } };
+        });
+        if (stored?.holds[attempt]) {
+          return async (cost) => void (await row.update((current) => current && settleHold(current, attempt, cost)));
+        }
+        const period = capPassed(totalsOf(stored ?? nothingSpent(repo), day, now), caps, entry.amount);
+        return period && (repo === null ? `${period}_cap` : `repository_${period}_cap`);
+      },
+    };
+  }
+
+  private row(repo: string | null, month: string): StoredRow<Spending> {
+    const owner = repo === null ? 'deployment' : repoKey(repo);
+    const indexes = repo === null ? {} : { recent: { pk: `spend#${month}`, sk: owner } };
+    return new StoredRow(this.table, { pk: `spend#${owner}`, sk: month }, Spending, () => ({ indexes }));
+  }
+}

@@ -1,0 +1,160 @@
+// The double of the Messages API as a `fetch` for the real SDK. It keeps the bill, and what it truly answered for.
+import type { ServerResponse } from 'node:http';
+import { describeCall } from '../../support/messages-api/call.ts';
+import { isFree, sendFault } from '../../support/messages-api/faults.ts';
+import { composeOutput } from '../../support/messages-api/output.ts';
+import { centsFor } from '../../support/messages-api/prices.ts';
+import { createPromptMeter } from '../../support/messages-api/prompt-meter.ts';
+import { Rejection } from '../../support/messages-api/rejection.ts';
+import { acceptRequest } from '../../support/messages-api/request-rules.ts';
+import type { Call, Reply } from '../../support/messages-api/types.ts';
+import { finishMessage, sendRejection, startMessage } from '../../support/messages-api/wire.ts';
+import { type Pass, passOf, shownLines } from '../../support/scripted-model.ts';
+import { type Behaviour, FAULTY, SOUND } from './model-behaviours.ts';
+import type { World } from './world.ts';
+
+export const MODEL_KEY = 'dummy-key';
+
+export interface Charge {
+  reviewId: string;
+  iteration: number;
+  pass: Pass;
+  cents: number;
+  /** The call was begun, by reserving for it, at some time in this span. */
+  span: [number, number];
+}
+
+/** A valid answer of the first pass that was sent to its end. */
+export interface Reading {
+  reviewId: string;
+  lines: string[];
+  overlooks: boolean;
+}
+
+const weightsOf = (repertoire: typeof SOUND) =>
+  Object.entries(repertoire).flatMap(([name, [weight]]) => Array<string>(weight).fill(name));
+const [SOUND_NAMES, FAULTY_NAMES] = [weightsOf(SOUND), weightsOf(FAULTY)];
+
+export class SimulatedModel {
+  readonly charges: Charge[] = [];
+  readonly readings: Reading[] = [];
+  private readonly bytesPerToken: number;
+  private readonly meter: ReturnType<typeof createPromptMeter>;
+
+  constructor(private readonly world: World) {
+    this.bytesPerToken = world.conditions.billsTheMost ? 1 : 3.5;
+    this.meter = createPromptMeter(this.bytesPerToken);
+  }
+
+  readonly fetch = (url: string, init: RequestInit): Promise<Response> =>
+    new Promise((resolve, reject) => {
+      const response = streamingResponse(resolve, reject, init.signal);
+      const request = { method: init.method, url: new URL(url).pathname, headers: Object.fromEntries(init.headers) };
+      const rules = { apiKey: MODEL_KEY, structuredOutput: this.world.conditions.hasStructuredOutput };
+      try {
+        this.answer(acceptRequest(request, Buffer.from(init.body), rules), response, reject, init.signal);
+      } catch (error) {
+        const isExpected = error instanceof Rejection && !rules.structuredOutput && /output_config/.test(error.message);
+        this.world.demand(isExpected, 'clean errors', `The model could not take a request: ${error}`);
+        this.world.count('fault: model 400 no structured output');
+        sendRejection(response, error);
+      }
+    });
+
+  private answer(body, response: ServerResponse, refuse: (error: Error) => void, signal: AbortSignal): void {
+    const { scheduler, random, conditions } = this.world;
+    const prompt = this.meter(body);
+    const call = describeCall(this.charges.length + 1, body, { ...prompt.usage, output: body.max_tokens });
+    const behaviour = this.choose(call);
+    const output = isReply(behaviour) ? composeOutput(behaviour, call, this.bytesPerToken) : undefined;
+    if (output && !conditions.billsTheMost) call.usage.output = output.tokens;
+
+    const actor = scheduler.current;
+    const { reviewId, iteration } = actor.input;
+    const cents = costsNothing(behaviour) ? 0 : centsFor(body.model, call.usage);
+    this.charges.push({ reviewId, iteration, pass: passOf(call), cents, span: [actor.since, scheduler.now] });
+    actor.since = scheduler.now;
+
+    const later = (mostMs: number, action: () => void) =>
+      scheduler.after(random.between(20, mostMs), () => signal.aborted || action());
+    later(600, () => {
+      if ('rejection' in behaviour) return sendRejection(response, behaviour.rejection);
+      if ('fault' in behaviour) return sendFault(response, call, behaviour.fault, behaviour.retryAfter);
+      if ('connection' in behaviour) {
+        if (behaviour.connection === 'refused')
+          refuse(new TypeError('fetch failed', { cause: { code: 'ECONNREFUSED' } }));
+        return;
+      }
+      prompt.fillCache();
+      startMessage(response, call, behaviour.noUsage);
+      later(2500, () => {
+        if (behaviour.isValid && output.stopReason === 'end_turn' && passOf(call) === 'read') {
+          const lines = shownLines(call.prompt).map(({ text }) => text);
+          this.readings.push({ reviewId, lines, overlooks: behaviour.overlooks ?? false });
+        }
+        finishMessage(response, call, output, behaviour.noUsage);
+      });
+    });
+  }
+
+  private choose(call: Call): Behaviour {
+    const { random, rates } = this.world;
+    const fails = random.chance(rates.model);
+    const name = random.pick(fails ? FAULTY_NAMES : SOUND_NAMES);
+    this.world.count(fails ? `fault: model ${name}` : `model call: ${passOf(call)}`, fails ? passOf(call) : name);
+    return (fails ? FAULTY : SOUND)[name][1](call);
+  }
+}
+
+const isReply = (behaviour: Behaviour): behaviour is Reply =>
+  ['json', 'text', 'toolCalls'].some((field) => field in behaviour);
+
+function costsNothing(behaviour: Behaviour): boolean {
+  if ('connection' in behaviour) return behaviour.connection === 'refused';
+  return 'rejection' in behaviour || ('fault' in behaviour && isFree(behaviour.fault));
+}
+
+/** As much of a ServerResponse as the double writes to, read from the other side as a fetch Response. */
+function streamingResponse(resolve, reject, signal: AbortSignal): ServerResponse {
+  let stream: ReadableStreamDefaultController;
+  let unsent = '';
+  let isOver = false;
+  const body = new ReadableStream({
+    start(controller) {
+      stream = controller;
+    },
+    cancel() {
+      isOver = true;
+    },
+  });
+  const flush = () => {
+    if (unsent && !isOver) stream.enqueue(Buffer.from(unsent));
+    unsent = '';
+  };
+  const headers = {};
+  const response = {
+    setHeader: (name, value) => Object.assign(headers, { [name]: value }),
+    writeHead(status, more) {
+      resolve(new Response(body, { status, headers: { ...headers, ...more } }));
+      return response;
+    },
+    write(text, then) {
+      if (!unsent) queueMicrotask(flush);
+      unsent += text;
+      then?.();
+    },
+    end(text = '') {
+      unsent += text;
+      flush();
+      if (!isOver) stream.close();
+      isOver = true;
+    },
+    destroy(reason = new TypeError('terminated')) {
+      isOver = true;
+      reject(reason);
+      stream.error(reason);
+    },
+  };
+  signal.addEventListener('abort', () => response.destroy(signal.reason));
+  return response as unknown as ServerResponse;
+}

@@ -1,0 +1,156 @@
+import { describe, expect, test } from '@jest/globals';
+import { openHarness } from '../../support/harness.ts';
+import { manyFiles, patchAdding } from '../../support/patches.ts';
+import { ANSWERS, scripted } from '../../support/scripted-model.ts';
+
+const NOTHING = { candidates: [], summaries: [], verdicts: [], decisions: [], duplicates: [], summary: 'Fine.' };
+const FAULTS = {
+  ...Object.fromEntries(
+    [
+      'rate_limit',
+      'overloaded',
+      'server_error',
+      'gateway_timeout',
+      'spend_limit',
+      'too_large',
+      'mid_stream_overload',
+      'drop',
+      'garbage',
+    ].map((fault) => [fault, { fault, retryAfter: 0 }]),
+  ),
+  ...Object.fromEntries(
+    [
+      'refusal',
+      'max_tokens',
+      'schema_enforcement_failed',
+      'model_context_window_exceeded',
+      'pause_turn',
+      'a_new_stop_reason',
+    ].map((stopReason) => [stopReason, { json: NOTHING, stopReason }]),
+  ),
+  'JSON wrapped in prose': { text: `I could not read all of it. ${JSON.stringify(NOTHING)}` },
+  'an empty object': { json: {} },
+  'a tool call with no arguments': { toolCalls: [{ name: 'read', input: {} }] },
+};
+const FLAWED = patchAdding({ 'a.ts': 'BUG' });
+const CLEAN = patchAdding({ 'a.ts': 'fine' });
+
+describe.each(['read', 'confirm', 'judge', 'synthesize'])('a model that always fails to %s', (pass) => {
+  test.each(Object.keys(FAULTS))('with %s leaves the review incomplete', async (name) => {
+    const { review, api, callsTo } = await openHarness({ answer: scripted({ [pass]: () => FAULTS[name] }) });
+
+    const { state, result } = await review(pass === 'read' || pass === 'synthesize' ? CLEAN : FLAWED);
+
+    expect(callsTo(pass).length).toBeGreaterThan(0);
+    expect([state, result.assessment, result.complete]).toEqual(['changes_requested', 'needs_discussion', false]);
+    if (pass === 'synthesize') expect(result.notes.join()).toContain('did not finish');
+    else expect(result.files[0]).toMatchObject({ disposition: 'unreviewed', reason: expect.any(String) });
+    if (pass === 'confirm' || pass === 'judge') expect(result.unconfirmed).toMatchObject([{ path: 'a.ts', line: 1 }]);
+    expect(result.usage.costCents).toBeGreaterThanOrEqual(api.billedCents() - 1e-9);
+    expect(api.rejected).toEqual([]);
+  });
+});
+
+test.each(['rate_limit', 'server_error', 'drop', 'refusal', 'max_tokens', 'JSON wrapped in prose'])(
+  '%s once is retried',
+  async (name) => {
+    const { review } = await openHarness({
+      answer: scripted({ read: (call) => (call.number === 1 ? FAULTS[name] : undefined) }),
+    });
+    expect(await review(CLEAN)).toMatchObject({ state: 'approved', result: { complete: true, usage: { calls: 3 } } });
+  },
+);
+
+test('an answer that was cut off is asked for again with three times the room', async () => {
+  const { review, callsTo } = await openHarness({ answer: scripted({ read: () => FAULTS.max_tokens }) });
+  await review(CLEAN);
+  expect(callsTo('read').map(({ body }) => body.max_tokens)).toEqual([4096, 12_288]);
+});
+
+test.each([
+  [
+    'a candidate in a file that it was not shown',
+    { read: (call) => JSON.parse(JSON.stringify(ANSWERS.read(call)).replaceAll('a.ts', 'b.ts')) },
+  ],
+  ['no verdict on a candidate', { confirm: () => ({ json: { verdicts: [] } }) }],
+  ['no decision on a finding', { judge: () => ({ json: { decisions: [] } }) }],
+])('an answer with %s is not taken as clean', async (_, overrides) => {
+  const { review } = await openHarness({ answer: scripted(overrides) });
+  expect((await review(FLAWED)).result).toMatchObject({ assessment: 'needs_discussion', complete: false });
+});
+
+test('with no key the checks run, the code is unreviewed, and the result says so', async () => {
+  const { review, api } = await openHarness({ env: { ANTHROPIC_API_KEY: '' } });
+  const { result } = await review(CLEAN);
+  expect(result).toMatchObject({
+    assessment: 'needs_discussion',
+    model: null,
+    files: [{ disposition: 'unreviewed', reason: 'no model' }],
+  });
+  expect(result.notes[0]).toContain('No model read this code');
+  expect(api.calls).toEqual([]);
+});
+
+test('a rejected key cancels the review with the cause, and stops the other units', async () => {
+  const { review, api } = await openHarness({ env: { ANTHROPIC_API_KEY: 'wrong-key' } });
+  const ended = await review(patchAdding(manyFiles(8, 3, (index) => `auth/f${index}.ts`)), { parallel: 1 });
+  expect(ended).toMatchObject({ state: 'cancelled', result: null, error: { code: 'model_setup' } });
+  expect(ended.error.message).toContain('ANTHROPIC_API_KEY');
+  expect(api.rejected).toHaveLength(1);
+});
+
+test('a reviewer that crashes costs its own files only', async () => {
+  const adapt = (services) => ({
+    ...services,
+    blobs: {
+      ...services.blobs,
+      get: (key) => (key.endsWith('unit-0.json') ? Promise.reject(new Error('disk')) : services.blobs.get(key)),
+    },
+  });
+  const { review, states } = await openHarness({ adapt });
+  const { result } = await review(patchAdding({ 'auth/a.ts': 'fine', 'b.ts': 'fine' }));
+  expect(result.files.map(({ disposition, reason }) => [disposition, reason])).toEqual([
+    ['unreviewed', 'reviewer failed'],
+    ['reviewed', null],
+  ]);
+  expect(result.assessment).toBe('needs_discussion');
+  expect(states).toContain('UnitFailed');
+});
+
+test('a result that cannot be stored cancels the review, and the cause goes to the log alone', async () => {
+  const adapt = (services) => ({
+    ...services,
+    blobs: {
+      ...services.blobs,
+      put: (key, bytes) =>
+        key.startsWith('results/') ? Promise.reject(new Error('private detail')) : services.blobs.put(key, bytes),
+    },
+  });
+  const { review, faults } = await openHarness({ adapt });
+  const ended = await review(CLEAN);
+  expect(ended).toMatchObject({ state: 'cancelled', error: { code: 'internal' } });
+  expect(JSON.stringify(ended)).not.toContain('private detail');
+  expect(String(faults[0])).toContain('private detail');
+});
+
+test('at the deadline, what was found is kept and the rest is listed as unread', async () => {
+  const realNow = Date.now;
+  const answer = scripted({
+    read: (call) => {
+      if (!call.prompt.includes('b.ts')) return undefined;
+      Date.now = () => realNow() + 8.5 * 60_000;
+      return { fault: 'hang' };
+    },
+  });
+  const { review } = await openHarness({ answer });
+  try {
+    const { result } = await review(patchAdding({ 'auth/a.ts': 'BUG', 'auth/b.ts': 'fine', 'c.ts': 'fine' }), {
+      parallel: 1,
+    });
+    expect(result.issues).toMatchObject([{ path: 'auth/a.ts' }]);
+    expect(result.files.map(({ reason }) => reason)).toEqual([null, 'deadline reached', 'deadline reached']);
+    expect(result.summary).toBe('A small change.');
+  } finally {
+    Date.now = realNow;
+  }
+});

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { readSettings, SETTING_NAMES } from '../../../infra/settings.ts';
+
+test('spending is capped and no address is allowed by default', () => {
+  const settings = readSettings({ 'some-other-tool:key': 1 });
+
+  expect(settings.provider).toBe('anthropic');
+  expect(settings.variables).toEqual({
+    WINNOW_COST_CEILING: '5',
+    WINNOW_SLOTS: '10',
+    WINNOW_DAILY_CAP: '50',
+    WINNOW_MONTHLY_CAP: '500',
+  });
+});
+
+test('JSON values and command-line strings mean the same', () => {
+  const remotes = ['https://github.com/acme', 'https://git.example.com'];
+
+  const fromFile = readSettings({ repoDailyCap: 2.5, throttleRate: 7, allowedRemotes: remotes });
+  const fromFlags = readSettings({ repoDailyCap: '2.5', throttleRate: '7', allowedRemotes: remotes.join(',') });
+
+  expect(fromFlags).toEqual(fromFile);
+  expect(fromFile.throttleRate).toBe(7);
+  expect(fromFile.variables).toMatchObject({ WINNOW_REPO_DAILY_CAP: '2.5', WINNOW_ALLOWED_REMOTES: remotes.join(',') });
+});
+
+test('none lifts a cap, and zero does not', () => {
+  const { variables } = readSettings({ dailyCap: 'none', monthlyCap: 0 });
+
+  expect(variables).not.toHaveProperty('WINNOW_DAILY_CAP');
+  expect(variables.WINNOW_MONTHLY_CAP).toBe('0');
+});
+
+test.each([
+  [{ provider: 'other' }, 'provider: must be anthropic or bedrock'],
+  [{ dailyCap: '$50' }, 'dailyCap: must be a number of dollars'],
+  [{ dailyCap: ' ' }, 'dailyCap: must be a number, or none'],
+  [{ dailyCap: null }, 'dailyCap: must be a number, or none'],
+  [{ repoMonthlyCap: -1 }, 'repoMonthlyCap: '],
+  [{ slots: 0 }, 'slots: '],
+  [{ 'daily-cap': 5 }, 'daily-cap is spelled dailyCap'],
+  [{ allowedRemotes: 'https://github.com/*' }, 'allowedRemotes must list address prefixes'],
+  [{ allowedCallbacks: ['ci.example.com'] }, 'allowedCallbacks must list address prefixes'],
+  [{ prices: 'my-model=3' }, 'prices holds "my-model=3"'],
+  [{ baseUrl: 'ftp://example.com' }, 'baseUrl: must begin with https://'],
+  [{ provider: 'bedrock', baseUrl: 'https://example.com' }, 'baseUrl applies only when provider is anthropic'],
+  [{ alarmEmail: 'ops' }, 'alarmEmail: must be an email address'],
+  [{ throttleBurst: '1.5' }, 'throttleBurst: must be a whole number'],
+])('%j is refused by name', (context, message) => {
+  expect(() => readSettings(context)).toThrow(message);
+});
+
+test('every setting is documented', () => {
+  const page = readFileSync('docs/deploy.md', 'utf8');
+
+  expect(SETTING_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+});

@@ -1,0 +1,125 @@
+import { expect, test } from '@jest/globals';
+import { unread } from '../../../../shared/core/review/unread.ts';
+import { settle } from '../../../../shared/pipeline/plan/coverage.ts';
+import { planReview } from '../../../../shared/pipeline/plan/plan-review.ts';
+import { quote } from '../../../../shared/pipeline/plan/quote.ts';
+import { openHarness } from '../../../support/harness.ts';
+import { sourceOf } from '../../../support/patches.ts';
+import { createBranch } from '../../../support/repository.ts';
+import { scripted, shownLines } from '../../../support/scripted-model.ts';
+import { codemod, moduleOf, patchBetween, pathOf, planInput } from './codemod.ts';
+
+const fileAt = ({ files }, path: string) => files.find((file) => file.path === path);
+const changedLines = (calls) => calls.flatMap(({ prompt }) => shownLines(prompt)).filter(({ sign }) => sign !== ' ');
+const quoteOf = async (base, head, options) => quote(await planReview(planInput(base, head, options)));
+
+test('a large codemod is read through its examples, and a defect made by hand is found at its line', async () => {
+  const { base, head } = codemod(150);
+  head[pathOf(5)] = head[pathOf(5)].replace('sum(order, 4)', 'sum(BUG, 4)');
+  head['src/new.ts'] = moduleOf(999, 'warning');
+  const { review, callsTo, api } = await openHarness();
+
+  const { result } = await review(createBranch(base, head));
+
+  expect(result.complete).toBe(true);
+  expect(result.issues).toMatchObject([{ path: pathOf(5), startLine: 34, source: 'model' }]);
+  expect(fileAt(result, pathOf(5))).toMatchObject({ disposition: 'reviewed', handLines: 4, foldedLines: 10 });
+  expect(fileAt(result, 'src/new.ts')).toMatchObject({ disposition: 'reviewed', handLines: 47 });
+  expect(result.files.filter(({ disposition }) => disposition === 'folded').length).toBeGreaterThan(120);
+  const shown = changedLines(callsTo('read')).filter(({ text }) => text.includes('logger.warn('));
+  expect(result.edits).toMatchObject([{ before: 'warn', after: 'warning', count: 900, shown: shown.length }]);
+  expect(new Set(shown.map(({ path }) => path.split('/')[1])).size).toBe(7);
+  expect(callsTo('read')[0].prompt).toContain('example of 900+ edits in 100+ files');
+  expect(api.inputTokens()).toBeLessThan(15_000);
+});
+
+test('when the examples are refused, every file that depends on them is unreviewed', async () => {
+  const { base, head } = codemod(40);
+  base['src/hand.ts'] = moduleOf(99, 'warn');
+  head['src/hand.ts'] = moduleOf(99, 'warning').replace('audit', 'track');
+  const refusal = { text: 'No.', stopReason: 'refusal' };
+  const answer = scripted({ read: ({ prompt }) => (prompt.includes('note="example of') ? refusal : undefined) });
+  const { review } = await openHarness({ answer });
+
+  const { result } = await review(patchBetween(base, head), { maxCost: 0.06 });
+
+  expect([result.assessment, result.edits.length]).toEqual(['needs_discussion', 1]);
+  expect(result.files.filter(({ reason }) => !/refus/.test(reason))).toEqual([]);
+});
+
+test('an instalment stays folded and reads nothing twice', async () => {
+  const { base, head } = codemod(40);
+  for (const index of [0, 1, 2]) head[pathOf(index)] += sourceOf(index, 130);
+  const patch = patchBetween(base, head);
+  const { review, callsTo } = await openHarness();
+
+  const first = await review(patch, { maxCost: 0.04 });
+  const second = await review(patch, { maxCost: 5 });
+  const calls = callsTo('read').length;
+  const third = await review(patch, { maxCost: 5 });
+
+  expect([first.result.complete, second.result.complete]).toEqual([false, true]);
+  expect(first.result.costToFinishCents).toBeGreaterThan(0);
+  expect(first.result.files.some(({ disposition }) => disposition === 'folded')).toBe(true);
+  const read = changedLines(callsTo('read')).map(({ path, sign, line }) => `${path}${sign}${line}`);
+  expect(new Set(read).size).toBe(read.length);
+  expect(read.length).toBeLessThan(3 * 130 + 40);
+  expect([callsTo('read').length, third.result.files]).toEqual([calls, second.result.files]);
+});
+
+test('a change that fits is not folded', async () => {
+  const { base, head } = codemod(40);
+
+  const { files, edits } = await quoteOf(base, head);
+
+  expect(files.every(({ disposition, foldedLines }) => disposition === 'reviewed' && !foldedLines)).toBe(true);
+  expect(edits).toMatchObject([{ count: 240, shown: 240 }]);
+});
+
+test('critical files are folded only if the change is still too large', async () => {
+  const withCritical = async (count: number) => {
+    const { base, head } = codemod(130);
+    for (let index = 0; index < count; index++) {
+      base[`auth/a${index}.ts`] = moduleOf(index, 'warn');
+      head[`auth/a${index}.ts`] = moduleOf(index, 'warning');
+    }
+    const { files, estimate } = await quoteOf(base, head, { maxCost: 0.12 });
+    const critical = files.filter((file) => file.class === 'critical');
+    return { calls: estimate.calls, folded: critical.filter(({ foldedLines }) => foldedLines).length };
+  };
+
+  expect(await withCritical(5)).toEqual({ calls: 1, folded: 0 });
+  expect(await withCritical(70)).toEqual({ calls: 1, folded: 70 });
+});
+
+test.each([
+  [{ maxCost: 0.001 }, 'cap reached'],
+  [{ rulesOnly: true }, 'checks only'],
+  [{ maxFiles: 1, maxCost: 0.001 }, expect.any(String)],
+])('a quote with %j folds nothing into examples that would go unread', async (options, reason) => {
+  const { base, head } = codemod(130);
+
+  const { files, edits } = await quoteOf(base, head, options);
+
+  expect(files).toMatchObject(files.map(() => ({ disposition: 'unreviewed', reason })));
+  expect(edits).toMatchObject([{ shown: 0 }]);
+});
+
+test('a further example is folded if the cap leaves it unread, but not if it failed or raised a doubt', async () => {
+  const { base, head } = codemod(40);
+  const { plan } = await planReview(planInput(base, head, { maxCost: 0.06 }));
+  const [skipped, refused, doubted] = plan.folding.extras;
+  const failed = new Map([
+    [skipped, unread('cap')],
+    [refused, unread('refused')],
+    [doubted, unread('cap')],
+  ]);
+
+  const settled = settle(plan, failed, new Set([doubted]));
+
+  expect([skipped, refused, doubted].map((path) => fileAt(settled, path))).toMatchObject([
+    { disposition: 'folded', foldedLines: 12 },
+    { disposition: 'unreviewed' },
+    { disposition: 'unreviewed' },
+  ]);
+});
