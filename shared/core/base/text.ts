@@ -41,9 +41,8 @@ export function shortCommit(id: string): string {
   return id.slice(0, 8);
 }
 
-/** Never leaves half of a surrogate pair. */
 export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these separate lines too

@@ -1,6 +1,7 @@
 // Where a finding stands in its file's diff, now and after later pushes.
 
 import { digest } from '../base/hash.ts';
+import { clip } from '../base/text.ts';
 import { type DiffLine, existsOn, type Hunk, lineNumberOn, numberLines, type Side } from '../diff/file-diff.ts';
 import { enclosingSymbol } from './enclosing-symbol.ts';
 import type { Finding, Issue } from './issue.ts';
@@ -69,7 +70,7 @@ export function positionOf(span: Span, hunks: Hunk[]): Position {
     excerpt: shown.slice(0, MAX_EXCERPT_LINES).map((line) => ({
       kind: line.kind,
       line: line.kind === 'removed' ? line.oldLine : line.newLine,
-      text: line.text.length > MAX_EXCERPT_CHARS ? `${Buffer.from(line.text.slice(0, MAX_EXCERPT_CHARS))}…` : line.text,
+      text: clip(line.text, MAX_EXCERPT_CHARS),
       marked: isMarked(line),
     })),
     anchor: { lines: evidence, copies: spansOf(evidence, side, hunks).length },

@@ -60,7 +60,7 @@ function shorten(text: string): string {
   if (text.length <= MAX_RULE_FILE_CHARS) return text;
   const lineEnd = text.lastIndexOf('\n', MAX_RULE_FILE_CHARS);
   const kept = text.slice(0, lineEnd > MAX_RULE_FILE_CHARS / 2 ? lineEnd : MAX_RULE_FILE_CHARS);
-  return `${kept.replace(/[\uD800-\uDBFF]$/, '')}\n[the rest of this file is left out]`;
+  return `${kept.toWellFormed()}\n[the rest of this file is left out]`;
 }
 
 function list(paths: string[]): string {

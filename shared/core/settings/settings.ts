@@ -7,10 +7,6 @@ import { REVIEW_TYPES } from '../review/review-types.ts';
 import { Principle, WatchRule } from '../review/rules.ts';
 import { Settings } from './schema.ts';
 
-export { Principle, WatchRule } from '../review/rules.ts';
-export { SETTINGS_FILE } from '../snapshot/base-rules.ts';
-export { Settings } from './schema.ts';
-
 const MAX_ALIASES = 100;
 
 const KINDS: Record<string, string> = {

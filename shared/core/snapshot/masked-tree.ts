@@ -2,7 +2,8 @@
 
 import { onOneLine } from '../base/text.ts';
 import { asBuffer, decodeText, encodingOf } from '../diff/decode.ts';
-import { MASK, maskText } from '../secrets/mask.ts';
+import { maskText } from '../secrets/mask.ts';
+import { MASK } from '../secrets/secret.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface MaskedTree {

@@ -8,11 +8,11 @@ import type { Plan } from './plan.ts';
  * @param suspected The files about which a model has a doubt that it could not settle.
  */
 export function settle(
-  { files, edits, folding, leftOut, toldWith }: Plan,
+  { files, edits, folding, unread: unplanned, toldWith }: Plan,
   failed: ReadonlyMap<string, Unread>,
   suspected: ReadonlySet<string> = new Set(),
 ): { files: FileEntry[]; edits: RepeatedEdit[] } {
-  const unread = new Map([...leftOut, ...failed]);
+  const unread = new Map([...unplanned, ...failed]);
   for (const path of folding?.glances ?? []) unread.delete(path);
   const reasons = new Map(unread);
   // A further example that there was no room for is folded like its fellows. One that failed is not.

@@ -128,10 +128,10 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const packs = fold?.pieces ? packExcerpts(toRead) : packUnits(toRead, MAX_UNIT_CHARS);
   const units = toUnits(packs.slice(0, MAX_UNITS), keys);
 
-  const leftOutReason = unread(usesModel ? 'file_limit' : options.rulesOnly ? 'checks_only' : 'no_model');
-  const leftOut: Plan['leftOut'] = [
+  const whyUnplanned = unread(usesModel ? 'file_limit' : options.rulesOnly ? 'checks_only' : 'no_model');
+  const unplanned: Plan['unread'] = [
     ...outside.map(({ entry }) => [entry.path, unread('outside_paths')] as const),
-    ...wantedPaths.slice(chosen.size).map((path) => [path, leftOutReason] as const),
+    ...wantedPaths.slice(chosen.size).map((path) => [path, whyUnplanned] as const),
     ...packs.slice(MAX_UNITS).flatMap((pack) => pack.map(({ path }) => [path, unread('unit_limit')] as const)),
   ];
   const notes = [
@@ -151,7 +151,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
         settings,
         loaded.isRepair,
       ).concat([...untracked].map(asUntrackedData)),
-      leftOut,
+      unread: unplanned,
       findings: [...loaded.findings, ...triaged.findings, ...past.findings, ...warnings, ...(fold?.findings ?? [])],
       edits: fold?.edits ?? [],
       folding: fold?.folding,

@@ -12,7 +12,7 @@ import type { Piece } from '../triage/pieces/piece.ts';
 export interface Plan {
   files: FileEntry[];
   /** The files that should be read but go to no unit, with the reason. */
-  leftOut: (readonly [path: string, why: Unread])[];
+  unread: (readonly [path: string, why: Unread])[];
   /** From the checks. */
   findings: Finding[];
   edits: RepeatedEdit[];

@@ -1,6 +1,6 @@
 // The second pass: each candidate is checked against the code, and its evidence against the diff.
 import type { Hunk } from '../../core/diff/file-diff.ts';
-import { type Finding, isBlocking } from '../../core/review/issue.ts';
+import { type Finding, isBlocking, type ToolRead } from '../../core/review/issue.ts';
 import type { PastIssue } from '../memory/recall/recall.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { type Candidate, ConfirmAnswer, numbersEach } from './answers.ts';
@@ -13,7 +13,7 @@ import { promptFor } from './prompts.ts';
 import { renderList } from './render.ts';
 import type { Reviewer } from './reviewer.ts';
 import { MAX_BODY_CHARS, MAX_TITLE_CHARS, tidy } from './tidy.ts';
-import { runAndRecord, type ToolRead } from './tool-reads.ts';
+import { runAndRecord } from './tool-reads.ts';
 import { toolDefinitions } from './tools.ts';
 
 export interface Checked {

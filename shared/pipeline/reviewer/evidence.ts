@@ -1,6 +1,6 @@
 import { type DiffLine, existsOn, type Hunk, lineNumberOn, numberLines, type Side } from '../../core/diff/file-diff.ts';
 import type { Finding } from '../../core/review/issue.ts';
-import { MASK } from '../../core/secrets/mask.ts';
+import { MASK } from '../../core/secrets/secret.ts';
 import { LEFT_OUT } from '../triage/views/encoded-runs.ts';
 import type { Claimed } from './answers.ts';
 

@@ -2,9 +2,10 @@
 import * as z from 'zod';
 import type { ResultCache } from '../../contracts/ports/result-cache.ts';
 import type { Side } from '../../core/diff/file-diff.ts';
+import { ToolRead } from '../../core/review/issue.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import type { Raised } from './piece-result.ts';
-import { readsChecker, ToolRead } from './tool-reads.ts';
+import { readsChecker } from './tool-reads.ts';
 import type { ToolSources } from './tools.ts';
 
 const Start = z.object({ path: z.string(), old: z.int(), new: z.int() });

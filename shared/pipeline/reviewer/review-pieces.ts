@@ -1,4 +1,5 @@
 import { lineNumberOn, numberLines, type Side } from '../../core/diff/file-diff.ts';
+import type { ToolRead } from '../../core/review/issue.ts';
 import { isBlocking } from '../../core/review/issue.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { type Candidate, ReadAnswer } from './answers.ts';
@@ -8,7 +9,6 @@ import { nothingRaised, type PieceResult, unreadPiece } from './piece-result.ts'
 import { promptFor } from './prompts.ts';
 import type { Reviewer } from './reviewer.ts';
 import { tidy } from './tidy.ts';
-import type { ToolRead } from './tool-reads.ts';
 import { verify } from './verify.ts';
 
 /** Called as soon as a piece's review is complete, so that a crash loses as little as possible. */

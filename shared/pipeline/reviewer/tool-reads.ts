@@ -2,11 +2,9 @@
 import * as z from 'zod';
 import type { ToolCall, ToolResult } from '../../contracts/model/model.ts';
 import { digest } from '../../core/base/hash.ts';
-import { MAX_READS, ToolRead } from '../../core/review/issue.ts';
+import { MAX_READS, type ToolRead } from '../../core/review/issue.ts';
 import { maskedLines, showLine } from '../../core/snapshot/masked-tree.ts';
 import { runTool, type ToolOutput, type ToolSources } from './tools.ts';
-
-export { ToolRead };
 
 const MAX_CALLS_IN_A_TURN = 12;
 const MAX_SHIFTS = 5;

@@ -221,8 +221,7 @@ export async function runTool(name: string, input: unknown, sources: ToolSources
     const shown = await tool.run(input, sources);
     const { text, ...rest } = typeof shown === 'string' ? { text: shown } : shown;
     const cut = text.length > MAX_OUTPUT_CHARS ? `${text.slice(0, MAX_OUTPUT_CHARS)}\n[cut: ask for less]` : text;
-    // Cutting can split a surrogate pair, which the service rejects.
-    return { text: Buffer.from(cut).toString(), isError: false, ...rest };
+    return { text: cut, isError: false, ...rest };
   } catch (error) {
     if (error instanceof ToolError) return { text: error.message, isError: true };
     throw error;

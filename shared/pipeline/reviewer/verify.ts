@@ -1,5 +1,5 @@
 // Takes candidates through the second and third passes.
-import { isBlocking } from '../../core/review/issue.ts';
+import { isBlocking, type ToolRead } from '../../core/review/issue.ts';
 import type { Unconfirmed } from '../../core/review/result.ts';
 import { type Unread, unread } from '../../core/review/unread.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
@@ -10,7 +10,7 @@ import { type Judged, judge } from './judge.ts';
 import { nothingRaised, type Raised } from './piece-result.ts';
 import type { Reviewer } from './reviewer.ts';
 import { MAX_BODY_CHARS, MAX_TITLE_CHARS, tidy } from './tidy.ts';
-import { readOfDiff, readsBehind, type ToolRead } from './tool-reads.ts';
+import { readOfDiff, readsBehind } from './tool-reads.ts';
 
 export interface Verified {
   /** A doubt is listed only if it is blocking. What the second pass confirmed is listed whatever its severity. */

@@ -5,7 +5,7 @@ import { numberLines } from '../../core/diff/file-diff.ts';
 import { type Block, indentOf, textOf } from '../../core/review/blocks.ts';
 import type { Finding, Issue, Occurrence, Site } from '../../core/review/issue.ts';
 import { hunkAt } from '../../core/review/position.ts';
-import { MASK } from '../../core/secrets/mask.ts';
+import { MASK } from '../../core/secrets/secret.ts';
 import type { HeadCode } from './head-code.ts';
 import { relatedTo } from './related-code.ts';
 

@@ -1,12 +1,12 @@
 // A fix often leaves the quoted line alone: a guard goes above it, or into another file. Only an explicit verdict can
 // close such an issue.
 import type { Hunk } from '../../core/diff/file-diff.ts';
-import type { Issue } from '../../core/review/issue.ts';
+import type { Issue, ToolRead } from '../../core/review/issue.ts';
 import { hunkAt } from '../../core/review/position.ts';
 import { Unanswered } from '../reviewer/caller.ts';
 import { confirm } from '../reviewer/confirm.ts';
 import type { Reviewer } from '../reviewer/reviewer.ts';
-import { readsBehind, readsChecker, type ToolRead } from '../reviewer/tool-reads.ts';
+import { readsBehind, readsChecker } from '../reviewer/tool-reads.ts';
 import { MAX_UNIT_CHARS, type Piece, pieceSize } from '../triage/pieces/piece.ts';
 import type { HeadCode } from './head-code.ts';
 import type { Fate } from './unseen-issue.ts';

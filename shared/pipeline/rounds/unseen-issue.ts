@@ -4,7 +4,7 @@ import type { Hunk } from '../../core/diff/file-diff.ts';
 import { type Issue, isBlocking } from '../../core/review/issue.ts';
 import type { Origin } from '../../core/review/origin.ts';
 import { positionOf, spansOf } from '../../core/review/position.ts';
-import { MASK } from '../../core/secrets/mask.ts';
+import { MASK } from '../../core/secrets/secret.ts';
 import { filesHolding } from '../../core/snapshot/masked-tree.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { Followed } from './follow-issue.ts';

@@ -19,7 +19,7 @@ export function buildRequest(request: ModelRequest, mode: SchemaMode): Anthropic
     model: request.model,
     max_tokens: request.maxTokens,
     stream: true,
-    ...(system.trim() && { system: [{ type: 'text', text: wellFormed(system), ...CACHED }] }),
+    ...(system.trim() && { system: [{ type: 'text', text: system.toWellFormed(), ...CACHED }] }),
     messages: turns.map((turn, index) => toMessage(turn, index === cachedTurn)),
     ...(tools.length > 0 && { tools: tools.map(toTool) }),
     ...(tools.length > 0 && request.mustAnswer && { tool_choice: { type: 'none' } }),
@@ -30,7 +30,7 @@ export function buildRequest(request: ModelRequest, mode: SchemaMode): Anthropic
 function toMessage(turn: Turn, cached: boolean): Anthropic.MessageParam {
   if (turn.role === 'assistant') return { role: 'assistant', content: turn.content as Anthropic.ContentBlockParam[] };
   const blocks: (Anthropic.ToolResultBlockParam | Anthropic.TextBlockParam)[] = (turn.toolResults ?? []).map(toResult);
-  if (turn.text.trim()) blocks.push({ type: 'text', text: wellFormed(turn.text) });
+  if (turn.text.trim()) blocks.push({ type: 'text', text: turn.text.toWellFormed() });
   const last = blocks.at(-1);
   if (cached && last) Object.assign(last, CACHED);
   return { role: 'user', content: blocks };
@@ -41,16 +41,11 @@ function toResult({ callId, text, isError }: ToolResult): Anthropic.ToolResultBl
     type: 'tool_result',
     tool_use_id: callId,
     is_error: isError,
-    ...(text.trim() && { content: wellFormed(text) }),
+    ...(text.trim() && { content: text.toWellFormed() }),
   };
 }
 
 /** Not `strict`, which some providers reject; the tools check their own input. */
 function toTool({ name, description, inputSchema }: ToolDefinition): Anthropic.Tool {
   return { name, description, input_schema: { ...inputSchema, type: 'object' } };
-}
-
-/** Text clipped in the middle of an emoji ends in half a surrogate pair, for which the service rejects the request. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
 }

@@ -28,7 +28,7 @@ const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{N}]
 
 /** The text that is embedded. It has no path, since the same mistake in another folder is as near. */
 export function wordingOf({ title, body }: Pick<Described, 'title' | 'body'>): string {
-  return `${title.slice(0, MAX_TITLE_LENGTH)}\n${body.slice(0, MAX_BODY_LENGTH)}`.replace(/\p{Surrogate}/gu, '');
+  return `${title.slice(0, MAX_TITLE_LENGTH)}\n${body.slice(0, MAX_BODY_LENGTH)}`.toWellFormed();
 }
 
 /** With repeats. The title counts twice, and of the path only the file's name and its folder count. */

@@ -31,7 +31,7 @@ export const sarifReporter: Reporter = findingsReporter((annotations, review) =>
 }));
 
 function resultOf({ rule, fingerprint, severity, path, startLine, endLine, message }: Annotation): object {
-  const uri = Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
+  const uri = path.toWellFormed().split('/').map(encodeURIComponent).join('/');
   return {
     ruleId: `winnow/${rule}`,
     level: LEVELS[severity],

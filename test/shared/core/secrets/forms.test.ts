@@ -1,5 +1,6 @@
 // What the model is sent, and the verdict, for secrets as infrastructure writes them and for their lookalikes.
-import { MASK, maskText } from '../../../../shared/core/secrets/mask.ts';
+import { maskText } from '../../../../shared/core/secrets/mask.ts';
+import { MASK } from '../../../../shared/core/secrets/secret.ts';
 import { armour, base64, encoded, keyBody, passphrase, password } from '../../../support/fake-secrets.ts';
 import { openHarness } from '../../../support/harness.ts';
 import { patchAdding } from '../../../support/patches.ts';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { MASK, maskText } from '../../../../shared/core/secrets/mask.ts';
+import { maskText } from '../../../../shared/core/secrets/mask.ts';
+import { MASK } from '../../../../shared/core/secrets/secret.ts';
 import {
   armour,
   awsKeyId,

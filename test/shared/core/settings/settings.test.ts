@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { matchGlobs } from '../../../../shared/core/settings/globs.ts';
-import { parseSettings, Settings } from '../../../../shared/core/settings/settings.ts';
+import { Settings } from '../../../../shared/core/settings/schema.ts';
+import { parseSettings } from '../../../../shared/core/settings/settings.ts';
 
 const read = (path) => readFileSync(new URL(`../../../../${path}`, import.meta.url), 'utf8');
 const parse = (text) => parseSettings(text, '.winnow.yml');

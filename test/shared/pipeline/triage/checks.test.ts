@@ -1,5 +1,5 @@
 import { parsePatch } from '../../../../shared/core/diff/parse-patch.ts';
-import { MASK } from '../../../../shared/core/secrets/mask.ts';
+import { MASK } from '../../../../shared/core/secrets/secret.ts';
 import { githubToken, keyBody, password, privateKey } from '../../../support/fake-secrets.ts';
 import { createBranch } from '../../../support/repository.ts';
 import { changed, hunk, triageOf } from './changes.ts';
