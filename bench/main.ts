@@ -5,7 +5,6 @@ import { startMessagesApi } from '../test/support/messages-api/server.ts';
 import { refutesEverything } from '../test/support/scripted-model.ts';
 import { audit } from './audit.ts';
 import { type Case, loadCases } from './cases.ts';
-import { countingRoundTrips, summarise, type Timing } from './comparison.ts';
 import { measure } from './measure.ts';
 import { runPeer } from './peer.ts';
 
@@ -24,8 +23,7 @@ const { values, positionals } = parseArgs({
 const latencyMs = Number(values.latency);
 
 async function runWinnow(entry: Case) {
-  const { answer, roundTrips } = countingRoundTrips(refutesEverything, latencyMs);
-  const api = await startMessagesApi({ answer, latencyMs });
+  const api = await startMessagesApi({ answer: refutesEverything, latencyMs });
   const change = ['--repo', entry.dir, '--base', entry.base, '--commit', entry.head];
   const flags = ['--max-cost', values['max-cost'], '--format', 'json', ...(values['dry-run'] ? ['--dry-run'] : [])];
   const winnow = [process.execPath, resolve(values.dist, 'winnow.js')];
@@ -33,7 +31,7 @@ async function runWinnow(entry: Case) {
   await api.close();
   if (run.status === 2 || api.rejected.length > 0) throw new Error(`${entry.id} failed: ${run.stderr}`);
   const printed = JSON.parse(run.stdout);
-  return { ...run, api, roundTrips: roundTrips(), result: printed.result ?? printed };
+  return { ...run, api, result: printed.result ?? printed };
 }
 
 /** The run of median time, with the peak memory of them all. */
@@ -64,7 +62,7 @@ const COLUMNS = [
   ...(values.peer ? COSTS.map((name) => `Peer: ${name}`) : []),
 ];
 
-async function runCase(entry: Case): Promise<Timing | undefined> {
+async function runCase(entry: Case): Promise<void> {
   const ours = await repeated(() => runWinnow(entry));
   const peer = values.peer && (await repeated(() => runPeer(values.peer, entry, latencyMs)));
   const { files, issues = [] } = ours.result;
@@ -73,20 +71,15 @@ async function runCase(entry: Case): Promise<Timing | undefined> {
   row([entry.id, files.length, unreviewed, issues.length, linesSeen, ...costs(ours), ...(peer ? costs(peer) : [])]);
   for (const fault of faults.slice(0, 5)) console.error(`${entry.id}: ${fault}`);
   if (faults.length > 0) process.exitCode = 1;
-  if (!peer) return undefined;
-  const brief = ({ seconds, roundTrips }) => ({ seconds, roundTrips });
-  return { id: entry.id, kind: entry.kind, ours: brief(ours), peer: brief(peer) };
 }
 
 const cases = loadCases(values.clones, positionals);
-const timings: Timing[] = [];
 const failed: string[] = [];
 row(COLUMNS);
 row(COLUMNS.map(() => '---'));
 for (const entry of cases) {
   try {
-    const timing = await runCase(entry);
-    if (timing) timings.push(timing);
+    await runCase(entry);
   } catch (error) {
     // A whole run is long, so the other cases go on.
     console.error(error);
@@ -94,5 +87,4 @@ for (const entry of cases) {
     process.exitCode = 1;
   }
 }
-if (timings.length > 0) console.log(`\n${summarise(timings)}`);
 for (const id of failed) console.log(`- Failed, and not counted: ${id}`);

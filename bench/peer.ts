@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { startMessagesApi } from '../test/support/messages-api/server.ts';
 import type { Case } from './cases.ts';
-import { countingRoundTrips } from './comparison.ts';
 import { measure } from './measure.ts';
 
 const FILES_IN_A_GROUP = 10;
@@ -26,8 +25,7 @@ export async function runPeer(program: string, { id, dir, base, head }: Case, la
   const scratch = mkdtempSync(join(tmpdir(), 'winnow-peer-'));
   const [tree, rules] = [join(scratch, 'tree'), join(scratch, 'rules.json')];
   const git = (...args: string[]) => execFileSync('git', args, { stdio: 'pipe', env: { PATH: process.env.PATH } });
-  const { answer, roundTrips } = countingRoundTrips(findsNothing, latencyMs);
-  const api = await startMessagesApi({ answer, latencyMs, lenient: true });
+  const api = await startMessagesApi({ answer: findsNothing, latencyMs, lenient: true });
   try {
     git('clone', '--shared', '--no-checkout', dir, tree);
     git('-C', tree, 'checkout', '--detach', head);
@@ -42,7 +40,7 @@ export async function runPeer(program: string, { id, dir, base, head }: Case, la
     };
     const run = await measure([resolve(program), 'review', '--from', base, '--to', head, '--rule', rules], env, tree);
     if (run.status !== 0) throw new Error(`open-code-review failed on ${id}: ${run.stderr}${run.stdout}`);
-    return { ...run, api, roundTrips: roundTrips() };
+    return { ...run, api };
   } finally {
     await api.close();
     rmSync(scratch, { recursive: true, force: true });

@@ -4,12 +4,9 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { build } from 'esbuild';
-import { bundleOptions } from './bundle-options.mjs';
 import { inputsOf } from './write-notices.mjs';
 
-const ENTRY = 'clients/web/main.ts';
-/** The entry always imports it, but only once its own work is done. */
-const APP = 'clients/web/mount.tsx';
+const ENTRY = 'clients/web/main.tsx';
 const ICON = 'scripts/web-icon.svg';
 
 /**
@@ -30,7 +27,6 @@ export async function buildWeb(outdir) {
     splitting: true,
     minify: true,
     loader: { '.svg': 'copy' },
-    plugins: bundleOptions.plugins,
     // Otherwise zod tries `new Function`, which the content security policy reports as a violation.
     banner: { js: 'globalThis.__zod_globalConfig??={jitless:true};' },
     logLevel: 'warning',
@@ -51,21 +47,14 @@ export async function buildWeb(outdir) {
 
 function indexPage(outputs) {
   const address = (path) => `/assets/${basename(path)}`;
-  const outputOf = (source) => Object.keys(outputs).find((path) => outputs[path].entryPoint === source);
-  const script = outputOf(ENTRY);
+  const script = Object.keys(outputs).find((path) => outputs[path].entryPoint === ENTRY);
   const { cssBundle } = outputs[script];
   const icon = Object.keys(outputs).find((path) => ICON in outputs[path].inputs);
-  // Named up front, the chunks load together and not one level of imports after another.
-  const needed = new Set([script, outputOf(APP)]);
-  for (const path of needed) {
-    for (const { kind, path: chunk } of outputs[path].imports) if (kind === 'import-statement') needed.add(chunk);
-  }
   const tags = [
     `<link rel="icon" type="image/svg+xml" href="${address(icon)}">`,
     // It holds the styles of the lazy chunks too.
     ...(cssBundle ? [`<link rel="stylesheet" href="${address(cssBundle)}">`] : []),
     `<script type="module" src="${address(script)}"></script>`,
-    ...[...needed].slice(1).map((chunk) => `<link rel="modulepreload" href="${address(chunk)}">`),
   ];
   return `<!doctype html>
 <html lang="en">

@@ -1,13 +1,3 @@
-/** zod's sixty translations would be half of its weight, and start-up time goes mostly to parsing. */
-const englishOnly = {
-  name: 'english-only',
-  setup(build) {
-    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js';",
-    }));
-  },
-};
-
 /** What every esbuild bundle of this project shares. */
 export const bundleOptions = {
   bundle: true,
@@ -17,7 +7,6 @@ export const bundleOptions = {
   // Its `main` is a UMD file, whose calls of require() esbuild cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   loader: { '.md': 'text' },
-  plugins: [englishOnly],
   logLevel: 'warning',
   // Bundled CommonJS dependencies call require() for Node's own modules.
   banner: {

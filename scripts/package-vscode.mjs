@@ -1,6 +1,6 @@
 // Builds the VS Code extension, with the command inside it, for this platform.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -50,9 +50,6 @@ function copyPackage(name, from, modules) {
 
 function stageCommand(dist, target) {
   execFileSync(process.execPath, ['scripts/build.mjs', dist], { stdio: 'inherit' });
-  // The editor runs the command on its own Node, which would refuse this one's bytecode.
-  const bytecode = readdirSync(dist, { recursive: true }).filter((file) => file.endsWith('.cache'));
-  for (const file of bytecode) rmSync(join(dist, file));
   writeJson(join(dist, 'package.json'), { type: 'module' });
   for (const name of ['libsql', NATIVE_PACKAGES[target]]) copyPackage(name, '.', join(dist, 'node_modules'));
 }

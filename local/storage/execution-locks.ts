@@ -2,8 +2,9 @@
 // Only `exec` is used here: a prepared statement would keep its database open, and locked, after `close`.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'libsql';
+import type Database from 'libsql';
 import { WinnowError } from '../../shared/core/base/errors.ts';
+import { connectSqlite } from './connect-sqlite.ts';
 import { isBusy, isDamaged, storageError } from './storage-error.ts';
 
 export type ExecutionStatus = 'running' | 'ended' | 'unknown';
@@ -75,7 +76,7 @@ export function openExecutionLocks(dir: string): ExecutionLocks {
 }
 
 function openLocked(file: string, lockSql: string, timeout = 0): Database.Database {
-  const db = new Database(file, { timeout });
+  const db = connectSqlite(file, { timeout });
   try {
     db.exec(lockSql);
     return db;

@@ -1,9 +1,10 @@
 import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'libsql';
+import type Database from 'libsql';
 import { INDEX_NAMES } from '../../shared/contracts/ports/ports.ts';
 import { STORAGE_FORMAT } from '../../shared/contracts/ports/stored-row.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
+import { connectSqlite } from './connect-sqlite.ts';
 import { codeOf, isBusy, storageError } from './storage-error.ts';
 
 /** The rows' own format, so that a folder with newer rows is refused as a whole. */
@@ -32,7 +33,7 @@ export function openDatabase(file: string): Database.Database {
   let db: Database.Database | undefined;
   try {
     ensurePrivateFile(file);
-    db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    db = connectSqlite(file, { timeout: BUSY_TIMEOUT_MS });
     db.exec(`PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = ${LOG_BYTES}`);
     const version = schemaVersion(db, file);
     enterWalMode(db);

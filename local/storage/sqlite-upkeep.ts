@@ -1,5 +1,5 @@
 // Work that can wait. It has a connection of its own, which gives way at once to any other writer.
-import Database from 'libsql';
+import { connectSqlite } from './connect-sqlite.ts';
 import { schemaVersion } from './sqlite-database.ts';
 import { isBusy, storageError } from './storage-error.ts';
 
@@ -9,7 +9,7 @@ const REMOVE_EXPIRED = `DELETE FROM records
 
 /** Yields between batches, and after each attempt that found another writer at work. */
 export function* removeExpiredRows(file: string): Generator<void> {
-  const db = new Database(file, { timeout: 5 });
+  const db = connectSqlite(file, { timeout: 5 });
   try {
     for (;;) {
       try {
@@ -29,7 +29,7 @@ export function* removeExpiredRows(file: string): Generator<void> {
 
 /** Gives the log's room back, and with it goes the text of deleted rows. It does nothing while the log is in use. */
 export function emptyLog(file: string): void {
-  const db = new Database(file, { timeout: 0 });
+  const db = connectSqlite(file, { timeout: 0 });
   try {
     db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   } catch (error) {

@@ -28,7 +28,7 @@ describe('the tarball', () => {
 
   test('holds what was built and nothing else', () => {
     const built =
-      /^dist\/((worker-)?chunks\/[\w-]+\.js(\..+\.cache)?|grammars\/[\w-]+\.wasm\.gz|web\/assets\/[\w-]+\.(js|css|svg)(\.gz)?)$/;
+      /^dist\/([\w.-]+-[A-Z\d]{8}\.js|grammars\/[\w-]+\.wasm\.gz|web\/assets\/[\w-]+\.(js|css|svg)(\.gz)?)$/;
     expect(packed.files.flatMap(({ path }) => (built.test(path) ? [] : path)).sort()).toEqual([
       'LICENSE',
       'README.md',

@@ -2,7 +2,6 @@ import { QueryClient } from '@tanstack/react-query';
 import type { ErrorCode } from '../../../shared/core/base/error-codes.ts';
 import { WinnowError } from '../../../shared/core/base/errors.ts';
 import { WinnowClient } from '../../../shared/edges/client/client.ts';
-import { takeHeadStart } from './head-start.ts';
 import { dropRefusedKey } from './key-store.ts';
 
 const PASSING_FAULTS: ErrorCode[] = ['unreachable', 'unavailable', 'busy', 'storage_busy'];
@@ -14,7 +13,7 @@ export function connect(key: string): { client: WinnowClient; cache: QueryClient
     baseUrl: location.origin,
     token: key,
     fetch: async (request) => {
-      const response = (await takeHeadStart(request)) ?? (await fetch(request));
+      const response = await fetch(request);
       if (response.status === 401) dropRefusedKey(key);
       return response;
     },

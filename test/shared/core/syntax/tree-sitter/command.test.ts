@@ -1,7 +1,6 @@
 import { runCli } from '../../../../support/cli.ts';
 import { createBranch } from '../../../../support/repository.ts';
 
-// The command's chunks are built unlike any other bundle.
 test('the built command starts the parser', async () => {
   const { dir } = createBranch({ 'a.py': "x=f('a')\n" }, { 'a.py': 'x = f("a")\n' });
 
