@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { accept, add, exportAll, importFile, list, remove } from './commands/memory.ts';
 import type { Finish } from './common/exit-status.ts';
 import { remoteUrlOption, text } from './common/flags.ts';
 
-/** Declares the commands on a repository's memory. Their code, and zod with it, is imported on use. */
+/** Declares the commands on a repository's memory. */
 export function addMemoryCommands(memory: Command, finish: Finish): void {
-  const commands = (): Promise<typeof import('./commands/memory.ts')> => import('./commands/memory.ts');
   const onRepository = (name: string, description: string): Command =>
     memory
       .command(name)
@@ -14,7 +14,7 @@ export function addMemoryCommands(memory: Command, finish: Finish): void {
 
   onRepository('list', 'list principles, watch rules and dismissals')
     .option('--kind <kind>', 'only principle, rule or dismissal', text)
-    .action(async (_, command) => finish(await (await commands()).list(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await list(command.optsWithGlobals())));
   onRepository('add', 'add a principle or, with --pattern, a watch rule')
     .argument('<text>', "the principle, or the rule's message", text)
     .optionsGroup('For a principle:')
@@ -28,19 +28,19 @@ export function addMemoryCommands(memory: Command, finish: Finish): void {
     )
     .option('--glob <glob>', 'the files that it watches (default: all)', text)
     .option('--severity <severity>', 'critical, high, medium or low (default: medium)', text)
-    .action(async (words, _, command) => finish(await (await commands()).add(words, command.optsWithGlobals())));
+    .action(async (words, _, command) => finish(await add(words, command.optsWithGlobals())));
   onRepository('accept', 'put a proposed principle in force')
     .argument('<id>', "the principle's id", text)
-    .action(async (id, _, command) => finish(await (await commands()).accept(id, command.optsWithGlobals())));
+    .action(async (id, _, command) => finish(await accept(id, command.optsWithGlobals())));
   onRepository('remove', 'forget a principle, a watch rule or a dismissal')
     .argument('<id>', "the entry's id", text)
-    .action(async (id, _, command) => finish(await (await commands()).remove(id, command.optsWithGlobals())));
+    .action(async (id, _, command) => finish(await remove(id, command.optsWithGlobals())));
   onRepository('export', 'print the whole memory as JSON').action(async (_, command) =>
-    finish(await (await commands()).exportAll(command.optsWithGlobals())),
+    finish(await exportAll(command.optsWithGlobals())),
   );
   onRepository('import', 'lay an export over the memory')
     .argument('<file>', 'the export, or - for standard input', text)
-    .action(async (file, _, command) => finish(await (await commands()).importFile(file, command.optsWithGlobals())));
+    .action(async (file, _, command) => finish(await importFile(file, command.optsWithGlobals())));
 }
 
 function fraction(value: string): number {

@@ -1,6 +1,12 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { REVIEW_STATES } from '../../shared/core/review/transitions.ts';
+import { approve, cancel, deleteReview, reject } from './commands/decide.ts';
+import { dismiss } from './commands/dismiss.ts';
+import { installHook } from './commands/hook.ts';
+import { issues, list, status } from './commands/inspect.ts';
+import { request as requestReview } from './commands/request.ts';
+import { resubmit } from './commands/resubmit.ts';
 import type { Finish } from './common/exit-status.ts';
 import {
   addRequestFlags,
@@ -14,6 +20,7 @@ import {
   wholeNumber,
 } from './common/flags.ts';
 import { printError } from './common/streams.ts';
+import { demo } from './demo/demo.ts';
 import { addMemoryCommands } from './memory-commands.ts';
 import { explainNearMiss } from './near-misses.ts';
 import { addServiceCommands } from './service-commands.ts';
@@ -23,7 +30,10 @@ Exit status:
   0  approved                        2  could not run, or cancelled
   1  changes requested, or rejected  3  needs discussion`;
 
-/** Declares every command. Their code is imported on use, so that help and flag errors come at once. */
+/** The commands that take a review's id and nothing else but flags. */
+const ON_REVIEW = { status, issues, resubmit, cancel, approve, reject, delete: deleteReview };
+
+/** Declares every command. */
 export function buildProgram(finish: Finish): Command {
   const program: Command = new Command('winnow')
     .description('Reviews a code change with Claude, and says what it read and what that cost.')
@@ -42,16 +52,14 @@ export function buildProgram(finish: Finish): Command {
     .command('demo')
     .description('make a small repository with a flawed change, and review it')
     .addOption(openOption())
-    .action(async (_, command) => finish(await (await import('./demo/demo.ts')).demo(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await demo(command.optsWithGlobals())));
   program
     .command('hook')
     .description("manage the repository's git hook")
     .command('install')
     .description('review staged changes before each commit')
     .option('--repo <dir>', 'the repository (default: the current folder)', text)
-    .action(async (_, command) =>
-      finish(await (await import('./commands/hook.ts')).installHook(command.optsWithGlobals())),
-    );
+    .action(async (_, command) => finish(await installHook(command.optsWithGlobals())));
   addServiceCommands(program, finish);
   return program;
 }
@@ -66,21 +74,17 @@ function refuseUnfitFormat(command: Command): void {
 }
 
 function addReviewCommands(review: Command, finish: Finish): void {
-  const commands = (): Promise<typeof import('./commands/index.ts')> => import('./commands/index.ts');
-  const onReview = (
-    name: 'status' | 'issues' | 'resubmit' | 'cancel' | 'approve' | 'reject' | 'delete',
-    description: string,
-  ): Command =>
+  const onReview = (name: keyof typeof ON_REVIEW, description: string): Command =>
     review
       .command(name)
       .description(description)
       .argument('<id>', "the review's id", text)
-      .action(async (id, _, command) => finish(await (await commands())[name](id, command.optsWithGlobals())));
+      .action(async (id, _, command) => finish(await ON_REVIEW[name](id, command.optsWithGlobals())));
 
   const request = addRequestFlags(review.command('request', { isDefault: true }))
     .description('review a change (the default)')
     .addHelpText('after', EXIT_STATUSES)
-    .action(async (_, command) => finish(await (await commands()).request(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await requestReview(command.optsWithGlobals())));
   onReview('status', "show a review's state, iterations and open issues")
     .option('--wait', 'follow it until it ends')
     .addOption(failOnOption());
@@ -89,7 +93,7 @@ function addReviewCommands(review: Command, finish: Finish): void {
     .description('list reviews, newest first')
     .addOption(new Option('--state <state>', 'only those in this state').choices(REVIEW_STATES))
     .option('--limit <n>', 'how many', wholeNumber(), 20)
-    .action(async (_, command) => finish(await (await commands()).list(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await list(command.optsWithGlobals())));
   onReview('issues', "show a review's issues, grouped by severity");
   addResubmitFlags(onReview('resubmit', 'review the change again, as it is now'));
   review
@@ -100,9 +104,7 @@ function addReviewCommands(review: Command, finish: Finish): void {
     .option('--reason <text>', 'why; reviewers see it when a similar issue comes up', text)
     .addOption(nameOption())
     .addOption(new Option('--undo', 'open the issue again').conflicts('reason'))
-    .action(async (id, issue, _, command) =>
-      finish(await (await commands()).dismiss(id, issue, command.optsWithGlobals())),
-    );
+    .action(async (id, issue, _, command) => finish(await dismiss(id, issue, command.optsWithGlobals())));
   onReview('cancel', 'stop a review').option('--reason <text>', 'why', text).addOption(nameOption());
   onReview('approve', 'approve the change yourself')
     .requiredOption('--reason <text>', 'why', text)

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import { DEFAULT_PORT } from '../service/default-port.ts';
+import { createKey, listKeys, revokeKey, usage } from './commands/admin.ts';
+import { sendDiff } from './commands/send-diff.ts';
 import type { Finish } from './common/exit-status.ts';
 import { dollarAmount, nameOption, portNumber, text, wholeNumber } from './common/flags.ts';
+import { doctor } from './doctor/doctor.ts';
 
 /** Clients give up on a tool after 60 s. */
 const MCP_WAIT_SECONDS = 45;
 
-/** Declares the commands that run and look after a service. Their code is imported on use. */
+/** Declares the commands that run and look after a service. The two servers are large, and are imported on use. */
 export function addServiceCommands(program: Command, finish: Finish): void {
-  const admin = (): Promise<typeof import('./commands/admin.ts')> => import('./commands/admin.ts');
-
   program
     .command('serve')
     .description('run the HTTP API and the web app on this machine')
@@ -33,9 +34,7 @@ export function addServiceCommands(program: Command, finish: Finish): void {
     .option('--repo <dir>', 'the repository (default: the current folder)', text)
     .option('--subject <text>', "the subject (default: the last commit's, or the files changed)", text)
     .addOption(nameOption())
-    .action(async (_, command) =>
-      finish(await (await import('./commands/send-diff.ts')).sendDiff(command.optsWithGlobals())),
-    );
+    .action(async (_, command) => finish(await sendDiff(command.optsWithGlobals())));
 
   const keys = program.command('keys').description("manage a server's keys");
   keys
@@ -44,26 +43,26 @@ export function addServiceCommands(program: Command, finish: Finish): void {
     .argument('<name>', 'what it is for', text)
     .option('--role <role>', 'read, submit, maintain or admin (default: submit)', text)
     .option('--repos <glob>', "the repositories it covers, such as 'github.com/acme/*' (default: all)", text)
-    .action(async (name, _, command) => finish(await (await admin()).createKey(name, command.optsWithGlobals())));
+    .action(async (name, _, command) => finish(await createKey(name, command.optsWithGlobals())));
   keys
     .command('list')
     .description('list the keys')
-    .action(async (_, command) => finish(await (await admin()).listKeys(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await listKeys(command.optsWithGlobals())));
   keys
     .command('revoke')
     .description('stop a key from working')
     .argument('<id>', "the key's id", text)
-    .action(async (id, _, command) => finish(await (await admin()).revokeKey(id, command.optsWithGlobals())));
+    .action(async (id, _, command) => finish(await revokeKey(id, command.optsWithGlobals())));
 
   program
     .command('usage')
     .description('show what has been spent, against the caps')
     .option('--month <yyyy-mm>', 'the month, in UTC (default: this one)', text)
-    .action(async (_, command) => finish(await (await admin()).usage(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await usage(command.optsWithGlobals())));
 
   program
     .command('doctor')
     .description('check the set-up, and say how to fix what is wrong')
     .option('--repo <dir>', 'the repository (default: the current folder)', text)
-    .action(async (_, command) => finish(await (await import('./doctor/doctor.ts')).doctor(command.optsWithGlobals())));
+    .action(async (_, command) => finish(await doctor(command.optsWithGlobals())));
 }

@@ -7,6 +7,7 @@ import { withClient } from '../../service/connect.ts';
 import { describeChange, describeLeftOut } from '../../service/describe-change.ts';
 import { submitChange } from '../../service/submit-change.ts';
 import { type LocalChange, uploadChange } from '../../service/upload-change.ts';
+import { openReview } from '../browser/open-review.ts';
 import { patchChange, reportEmpty } from '../common/change.ts';
 import { EXIT } from '../common/exit-status.ts';
 import type { RequestFlags } from '../common/flags.ts';
@@ -40,8 +41,7 @@ export async function request(flags: RequestFlags): Promise<number> {
     },
     { detach: !flags.wait },
   );
-  if (flags.open && review && status !== EXIT.failed)
-    await (await import('../browser/open-review.ts')).openReview(review.id);
+  if (flags.open && review && status !== EXIT.failed) await openReview(review.id);
   return status;
 }
 

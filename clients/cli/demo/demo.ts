@@ -5,6 +5,7 @@ import { renderSteps } from '../../../shared/service/report/text/ledger.ts';
 import { Screen } from '../../../shared/service/report/text/screen.ts';
 import { withClient } from '../../service/connect.ts';
 import { uploadChange } from '../../service/upload-change.ts';
+import { openReview } from '../browser/open-review.ts';
 import { EXIT } from '../common/exit-status.ts';
 import type { GlobalFlags } from '../common/flags.ts';
 import { runReview } from '../common/run-review.ts';
@@ -33,7 +34,7 @@ export async function demo({ format, open }: GlobalFlags & { open?: boolean }): 
     }
     return { review, status };
   });
-  if (open && status === EXIT.ok) await (await import('../browser/open-review.ts')).openReview(review.id);
+  if (open && status === EXIT.ok) await openReview(review.id);
   return status;
 }
 

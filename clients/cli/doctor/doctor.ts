@@ -5,12 +5,13 @@ import type { GlobalFlags } from '../common/flags.ts';
 import { reporterFor } from '../common/reporter.ts';
 import { printResult } from '../common/streams.ts';
 import { checkMachine } from './machine-checks.ts';
+import { checkServer } from './server-checks.ts';
 
 export async function doctor({ repo: dir, format }: GlobalFlags & { repo?: string }): Promise<number> {
   const { env } = process;
   const machine = await checkMachine(resolve(dir ?? '.'));
   const service = env.WINNOW_URL?.trim()
-    ? await (await import('./server-checks.ts')).checkServer(env, machine.repo)
+    ? await checkServer(env, machine.repo)
     : await (await import('./embedded-checks.ts')).checkEmbedded(env);
   const checks = [...machine.checks, ...service];
   const failures = checks.filter(({ status }) => status === 'failed').length;
