@@ -78,7 +78,7 @@ export function createApp(services: ApiServices): App {
 }
 
 function limitBody(maxSize: number): ReturnType<typeof bodyLimit> {
-  const limit = bodyLimit({
+  return bodyLimit({
     maxSize,
     onError() {
       throw new WinnowError(
@@ -87,6 +87,4 @@ function limitBody(maxSize: number): ReturnType<typeof bodyLimit> {
       );
     },
   });
-  // Asking a GET for its body would make the server's adapter build a whole Request for every status read.
-  return (c, next) => (c.req.method === 'GET' ? next() : limit(c, next));
 }

@@ -1,4 +1,5 @@
 // A viewer asks for one file after another, so the patches last read are kept parsed.
+import { LRUCache } from 'lru-cache';
 import type { DiffPage } from '../../shared/contracts/api/responses.ts';
 import type { BlobStore } from '../../shared/contracts/ports/ports.ts';
 import type { FileDiff } from '../../shared/core/diff/file-diff.ts';
@@ -19,29 +20,29 @@ const MAX_KEPT_PATCHES = 20;
 const MAX_KEPT_BYTES = 32 * 2 ** 20;
 
 export class PatchReader {
-  /** By blob key, least recently used first. */
-  private readonly kept = new Map<string, ParsedPatch>();
-  private readonly loading = new Map<string, Promise<ParsedPatch | undefined>>();
+  /** By blob key. */
+  private readonly kept: LRUCache<string, ParsedPatch>;
 
   constructor(
     private readonly blobs: BlobStore,
-    private readonly maxBytes = MAX_KEPT_BYTES,
-  ) {}
-
-  /** Undefined if there is no such blob. Reads that overlap share one parse. */
-  read(key: string): Promise<ParsedPatch | undefined> {
-    const patch = this.loading.get(key) ?? this.load(key).finally(() => this.loading.delete(key));
-    this.loading.set(key, patch);
-    return patch;
+    maxBytes = MAX_KEPT_BYTES,
+  ) {
+    this.kept = new LRUCache({
+      max: MAX_KEPT_PATCHES,
+      maxSize: maxBytes,
+      // The cache refuses a size of zero, which an empty patch has.
+      sizeCalculation: ({ bytes }) => Math.max(1, bytes),
+      fetchMethod: (key) => this.parse(key),
+      // A read whose entry is pushed out while it loads still gets its patch.
+      ignoreFetchAbort: true,
+    });
   }
 
-  private async load(key: string): Promise<ParsedPatch | undefined> {
-    const known = this.kept.get(key);
+  /** Undefined if there is no such blob. Reads that overlap share one parse. */
+  async read(key: string): Promise<ParsedPatch | undefined> {
     // Memory must not outlast a deletion or an expiry.
-    const patch = known ? ((await this.blobs.has(key)) ? known : undefined) : await this.parse(key);
-    this.kept.delete(key);
-    if (patch && patch.bytes <= this.maxBytes) this.keep(key, patch);
-    return patch;
+    if (this.kept.has(key) && !(await this.blobs.has(key))) this.kept.delete(key);
+    return this.kept.fetch(key);
   }
 
   private async parse(key: string): Promise<ParsedPatch | undefined> {
@@ -49,16 +50,6 @@ export class PatchReader {
     if (!bytes) return undefined;
     const files = await parsePatch(bytes);
     return { files, origins: maskingOrigins(files), bytes: bytes.byteLength };
-  }
-
-  private keep(key: string, patch: ParsedPatch): void {
-    this.kept.set(key, patch);
-    let total = [...this.kept.values()].reduce((sum, { bytes }) => sum + bytes, 0);
-    for (const [oldest, { bytes }] of this.kept) {
-      if (total <= this.maxBytes && this.kept.size <= MAX_KEPT_PATCHES) return;
-      this.kept.delete(oldest);
-      total -= bytes;
-    }
   }
 }
 

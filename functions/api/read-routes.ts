@@ -6,9 +6,8 @@ import { isRunning, type ReviewRecord } from '../../shared/core/review/record.ts
 import { covers, scopePrefix } from '../../shared/service/deployment/scope.ts';
 import { found, ReviewService } from '../service/review-service.ts';
 import type { ApiServices } from '../service/services.ts';
-import { iterationViews, summaryView } from '../service/views.ts';
+import { iterationViews, reviewView, summaryView } from '../service/views.ts';
 import { type App, requireRepo, visibleReview } from './access.ts';
-import { RecentViews } from './recent-views.ts';
 import { ById, json, PROBLEM } from './route-parts.ts';
 
 /** API Gateway ends a request at 30 s. */
@@ -24,7 +23,6 @@ const WaitQuery = z.object({
 
 export function addReadRoutes(app: App, services: ApiServices): void {
   const reviews = new ReviewService(services);
-  const views = new RecentViews(services);
 
   async function awaitEnd(first: ReviewRecord, seconds: number, gone: AbortSignal): Promise<ReviewRecord> {
     const until = Date.now() + Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
@@ -68,7 +66,7 @@ export function addReadRoutes(app: App, services: ApiServices): void {
       const review = await reviews.healed(await visibleReview(services, c.var.key, c.req.valid('param').id));
       const { wait } = c.req.valid('query');
       const latest = wait > 0 ? await awaitEnd(review, wait, c.req.raw.signal) : review;
-      return c.json(await views.of(latest), 200);
+      return c.json(await reviewView(services, latest), 200);
     },
   );
 

@@ -87,7 +87,7 @@ test('a 2,000-file patch is read once for all its files, and not served after it
 test('the patch used longest ago makes room, and one that is too large is never kept', async () => {
   const small = Buffer.from(patchAdding({ 'a.ts': 'one' }));
   const get = jest.fn(async (key) => (key === 'large' ? Buffer.from(patchAdding(manyFiles(5, 5))) : small));
-  const reader = new PatchReader({ get, has: async () => true }, 2 * small.length);
+  const reader = new PatchReader({ get, has: async () => true }, 3 * small.length - 1);
   for (const key of ['a', 'b', 'a', 'c', 'large', 'large', 'a', 'b']) await reader.read(key);
   expect(get.mock.calls.flat()).toEqual(['a', 'b', 'c', 'large', 'large', 'b']);
 });
