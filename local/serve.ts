@@ -10,7 +10,6 @@ import { readToken } from '../shared/contracts/api/server-settings.ts';
 import { messageOf, WinnowError } from '../shared/core/base/errors.ts';
 import { requestGuard } from './request-guard.ts';
 import { openFront } from './server/front.ts';
-import { WritePacer } from './server/pacing.ts';
 
 export interface ServeOptions {
   env: NodeJS.ProcessEnv;
@@ -49,13 +48,9 @@ export async function startServer({ env, port, host }: ServeOptions): Promise<Ru
   // The bundles lie side by side.
   const workerScript = fileURLToPath(new URL('./worker.js', import.meta.url));
   const front = openFront({ ...env, ...Object.fromEntries(defaults) }, serverKey, workerScript);
-  const pacer = new WritePacer();
   const respond = (request: Request): Response | Promise<Response> => {
     const refusal = refusalOf(request.headers);
-    if (refusal) return problemResponse(refusal, console.error);
-    if (request.method !== 'GET') return pacer.awaitTurn().then(() => front.fetch(request));
-    pacer.noteRead();
-    return front.fetch(request);
+    return refusal ? problemResponse(refusal, console.error) : front.fetch(request);
   };
   const server = createServer(TIMEOUTS, getRequestListener(respond));
   const stop = async (): Promise<void> => {

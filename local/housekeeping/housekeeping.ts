@@ -1,7 +1,6 @@
 // Sweeps the data folder once a day, beside whatever the process is there for.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import type { DataFolder } from '../storage/data-folder.ts';
-import { fillReserve } from '../storage/reserve.ts';
 import { DAY_MS, type Place, sweep } from './sweep.ts';
 
 const LOOK_EVERY_MS = 3_600_000;
@@ -24,11 +23,7 @@ export function startHousekeeping(folder: DataFolder, onFault: (error: unknown) 
       });
   };
   look();
-  const timer = setInterval(() => {
-    // It may have been used while the disk was full.
-    fillReserve(folder.reserve);
-    look();
-  }, LOOK_EVERY_MS).unref();
+  const timer = setInterval(look, LOOK_EVERY_MS).unref();
   return {
     async stop() {
       isStopping = true;

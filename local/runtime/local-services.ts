@@ -2,12 +2,14 @@ import { uploadMissing } from '../../functions/service/plan-submission.ts';
 import type { WorkflowServices } from '../../functions/service/services.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { once } from '../../shared/core/base/once.ts';
+import { openArchiveSnapshot } from '../../shared/core/snapshot/archive.ts';
 import { createAnthropicModel } from '../../shared/edges/adapters/anthropic/anthropic-model.ts';
+import { createHttpEmbedder } from '../../shared/edges/adapters/embeddings/http-embedder.ts';
+import { openHost } from '../../shared/edges/adapters/open-host.ts';
 import { openCheckoutSnapshot } from '../../shared/edges/checkout/checkout-snapshot.ts';
 import { appendFault } from '../housekeeping/fault-log.ts';
-import { type DataFolder, dataFolder } from '../storage/data-folder.ts';
+import { dataFolder } from '../storage/data-folder.ts';
 import { openFileBlobs } from '../storage/file-blobs.ts';
-import { fillReserve, releaseReserve } from '../storage/reserve.ts';
 import { openSqliteTable } from '../storage/sqlite-table.ts';
 import { isStorageFull } from '../storage/storage-error.ts';
 import type { LocalEnvironment } from './environment.ts';
@@ -19,7 +21,7 @@ export interface LocalServices extends Omit<WorkflowServices, 'workflow'> {
 export function openLocalServices(environment: LocalEnvironment): LocalServices {
   const { home, model, embeddings, embeddingsKey, prices, policy, gitTokens, hostSettings } = environment;
   const folder = dataFolder(home);
-  const table = openTable(folder);
+  const table = openSqliteTable(folder.database);
   const blobs = openFileBlobs(folder.blobs);
   const services: LocalServices = {
     table,
@@ -27,7 +29,7 @@ export function openLocalServices(environment: LocalEnvironment): LocalServices 
     prices,
     policy,
     gitTokens: async () => gitTokens,
-    openHost: async (repo) => (await import('../../shared/edges/adapters/open-host.ts')).openHost(hostSettings, repo),
+    openHost: async (repo) => openHost(hostSettings, repo),
     // Events and metrics have no listener on one machine. Callbacks work the same as in the cloud.
     announce: async () => undefined,
     hasModel: model !== undefined,
@@ -38,14 +40,13 @@ export function openLocalServices(environment: LocalEnvironment): LocalServices 
     }),
     embedder: once(async () => {
       if (!embeddings) return undefined;
-      const { createHttpEmbedder } = await import('../../shared/edges/adapters/embeddings/http-embedder.ts');
       return createHttpEmbedder({ ...embeddings, key: async () => embeddingsKey, logFault: services.logFault });
     }),
     async openSnapshot(key, format) {
       const bytes = await blobs.get(key);
       if (!bytes) throw uploadMissing();
       if (format === 'checkout') return openCheckoutSnapshot(bytes);
-      return (await import('../../shared/core/snapshot/archive.ts')).openArchiveSnapshot(bytes);
+      return openArchiveSnapshot(bytes);
     },
     logFault: (error) => void appendFault(folder.faultLog, error),
     close() {
@@ -58,17 +59,4 @@ export function openLocalServices(environment: LocalEnvironment): LocalServices 
     },
   };
   return services;
-}
-
-function openTable({ database, reserve }: DataFolder): ReturnType<typeof openSqliteTable> {
-  let table: ReturnType<typeof openSqliteTable>;
-  try {
-    table = openSqliteTable(database);
-  } catch (error) {
-    if (!isStorageFull(error)) throw error;
-    releaseReserve(reserve);
-    table = openSqliteTable(database);
-  }
-  fillReserve(reserve);
-  return table;
 }

@@ -1,9 +1,10 @@
 import type { WorkflowServices } from '../../functions/service/services.ts';
 import { runStep } from '../../functions/workflow/steps.ts';
 import type { ExecutionInput } from '../../shared/contracts/ports/ports.ts';
-import { reviewWorkflow, STEPS } from '../../statemachine/definition.ts';
+import { reviewWorkflow, STEPS, type Step } from '../../statemachine/definition.ts';
 import { type ExecuteOptions, execute, type Outcome } from '../interpreter/interpreter.ts';
 import { freeDeadHolders } from '../storage/dead-holders.ts';
+import { stopIfDiskFull } from './full-disk.ts';
 
 const DEFINITION = reviewWorkflow((step) => step);
 
@@ -13,11 +14,13 @@ export function runWorkflow(
   input: ExecutionInput,
   options: Omit<ExecuteOptions, 'handlers'> = {},
 ): Promise<Outcome> {
-  const handlers = Object.fromEntries(STEPS.map((step) => [step, (event: unknown) => runStep(step, services, event)]));
+  const run = (step: Step, event: unknown): Promise<unknown> =>
+    runStep(step, services, event).catch((failure) => stopIfDiskFull(services, input, failure));
+  const handlers = Object.fromEntries(STEPS.map((step) => [step, (event: unknown) => run(step, event)]));
   const admit = async (event: unknown): Promise<unknown> => {
     // Only a look that follows a wait has `admission`. A fault here costs no more than a longer wait.
     if ('admission' in Object(event)) await freeDeadHolders(services).catch(() => undefined);
-    return runStep('admit', services, event);
+    return run('admit', event);
   };
   return execute(DEFINITION, input, { ...options, handlers: { ...handlers, admit } });
 }

@@ -8,7 +8,6 @@ import type { Fetch } from '../../shared/edges/client/client.ts';
 import { startHousekeeping } from '../housekeeping/housekeeping.ts';
 import type { ExecuteOptions } from '../interpreter/interpreter.ts';
 import { dataFolder } from '../storage/data-folder.ts';
-import { answerDespiteFullDisk, stopWhenFull } from '../storage/full-disk.ts';
 import { readEnvironment } from './environment.ts';
 import { type LocalServices, openLocalServices } from './local-services.ts';
 import { runWorkflow } from './run-workflow.ts';
@@ -47,11 +46,10 @@ export function openRuntime({
   const services = adapt(openLocalServices(environment));
   const workflow: LocalStarter = createLocalStarter({
     dir: folder.locks,
-    run: (input: ExecutionInput) =>
-      stopWhenFull(folder, { ...services, workflow }, input, async (ofExecution) => {
-        const outcome = await runWorkflow(ofExecution, input, interpreter);
-        if (outcome.status === 'FAILED') services.logFault(`${outcome.error}: ${outcome.cause}`);
-      }),
+    async run(input: ExecutionInput) {
+      const outcome = await runWorkflow({ ...services, workflow }, input, interpreter);
+      if (outcome.status === 'FAILED') services.logFault(`${outcome.error}: ${outcome.cause}`);
+    },
     // The bundles lie side by side.
     ...(detach && { detachTo: { script: fileURLToPath(new URL('./worker.js', import.meta.url)), env } }),
   });
@@ -72,7 +70,7 @@ export function openRuntime({
     fetch(request) {
       // Whoever runs the embedded runtime owns its data folder already.
       if (serverKey === undefined) request.headers.set('authorization', `Bearer ${adminKey}`);
-      return answerDespiteFullDisk(folder, request, app.fetch);
+      return app.fetch(request);
     },
     hasModel: services.hasModel,
     workflow,

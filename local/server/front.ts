@@ -8,9 +8,8 @@ import { openLocalServices } from '../runtime/local-services.ts';
 import { signedUploads } from '../runtime/signed-uploads.ts';
 import { dataFolder } from '../storage/data-folder.ts';
 import { openExecutionLocks } from '../storage/execution-locks.ts';
-import { answerDespiteFullDisk } from '../storage/full-disk.ts';
-import { withinBytes } from './pacing.ts';
 import { Supervisor } from './supervisor.ts';
+import { withinBytes } from './within-bytes.ts';
 
 export interface Front {
   fetch: Fetch;
@@ -27,8 +26,7 @@ const MAX_HELD_BYTES = MAX_PATCH_BYTES + 32 * 2 ** 20;
 export function openFront(env: NodeJS.ProcessEnv, serverKey: string, workerScript: string): Front {
   const environment = readEnvironment(env);
   const services = openLocalServices(environment);
-  const folder = dataFolder(environment.home);
-  const locks = openExecutionLocks(folder.locks);
+  const locks = openExecutionLocks(dataFolder(environment.home).locks);
   const supervisor = new Supervisor({ script: workerScript, env, serverKey, logFault: services.logFault });
   const holding = withinBytes(MAX_HELD_BYTES);
 
@@ -58,8 +56,5 @@ export function openFront(env: NodeJS.ProcessEnv, serverKey: string, workerScrip
     maxBodyBytes: MAX_PATCH_BYTES,
   });
   app.route('/', uploads.routes);
-  // Other requests are the worker's, which does the same.
-  const fetch: Fetch = (request) =>
-    request.method === 'GET' ? answerDespiteFullDisk(folder, request, app.fetch) : app.fetch(request);
-  return { fetch, hasModel: services.hasModel, supervisor };
+  return { fetch: app.fetch, hasModel: services.hasModel, supervisor };
 }

@@ -104,14 +104,13 @@ test('commands that each have time for one step finish a sweep between them', as
   expect([[...kept, ...old].filter(existsSync), statSync(folder.sweepStamp).size]).toEqual([kept, 0]);
 });
 
-test('a runtime that stays open mends its reserve, and sweeps when the day is over', async () => {
+test('a runtime that stays open sweeps when the day is over', async () => {
   const { home, folder, blob } = setUp(0);
   const expiring = blob('uploads/r/a@blob', 29.5);
   jest.useFakeTimers({ doNotFake: ['setImmediate', 'setTimeout', 'nextTick', 'performance', 'queueMicrotask'] });
   const runtime = openRuntime({ env: { WINNOW_HOME: home }, serverKey: 'key' });
-  writeFileSync(folder.reserve, '');
   await jest.advanceTimersByTimeAsync(23 * HOUR_MS);
-  expect([existsSync(expiring), statSync(folder.reserve).size]).toEqual([true, 512 * 1024]);
+  expect(existsSync(expiring)).toBe(true);
 
   await jest.advanceTimersByTimeAsync(2 * HOUR_MS);
   await until(() => readdirSync(join(folder.blobs, 'uploads')).length === 0);

@@ -25,7 +25,6 @@ export async function smallDisk() {
   return {
     dir,
     fromOutside,
-    room,
     through: (cwd) => [
       'nsenter',
       `--target=${keeper.pid}`,
@@ -49,7 +48,7 @@ export async function smallDisk() {
   };
 }
 
-/** No file may grow past the limit. It needs no privilege, but deleting makes no room under it. */
+/** No file may grow past the limit. It needs no privilege. */
 export function sizeLimit() {
   let blocks = 'unlimited';
   return {

@@ -5,7 +5,11 @@ import { canMount, sizeLimit, smallDisk } from './disks.ts';
 import { fillUp } from './full-disk.ts';
 import { eventually, withRig } from './rig.ts';
 
-(canMount() ? describe : describe.skip)('on a small disk', () => {
+describe('on a small disk', () => {
+  beforeAll(() => {
+    if (!canMount()) throw new Error('These tests mount a small disk. They need unshare, nsenter and user namespaces.');
+  });
+
   test.each([
     { kilobytes: 8, isFresh: true },
     { kilobytes: 0 },
@@ -16,7 +20,7 @@ import { eventually, withRig } from './rig.ts';
     expect(await fillUp(smallDisk, point)).toBe(true);
   });
 
-  test('a server reports it, still reads and deletes, and works again without a restart', async () => {
+  test('a server reports it, still reads, and works again without a restart', async () => {
     const disk = await smallDisk();
     await withRig({}, async (rig) => {
       const env = { WINNOW_HOME: `${disk.dir}/home` };
@@ -40,7 +44,6 @@ import { eventually, withRig } from './rig.ts';
         const upload = client.upload('example.com/acme/shop', Buffer.alloc(2 ** 21));
         await expect(upload).rejects.toMatchObject({ code: 'storage_full' });
         expect(await client.get(earlier.id)).toEqual(earlier);
-        await client.delete(earlier.id);
 
         disk.clear();
         const { answer } = rig.api;
@@ -48,7 +51,7 @@ import { eventually, withRig } from './rig.ts';
           disk.leave(0);
           return answer(call);
         };
-        expect(await review('cut')).toMatchObject({ state: 'cancelled', error: { code: 'storage_full' } });
+        await expect(review('cut')).rejects.toMatchObject({ code: 'storage_full' });
 
         rig.api.answer = answer;
         disk.clear();

@@ -46,20 +46,15 @@ export async function fillUp(openDisk, { kilobytes, atCall, isFresh, holdsTempor
     }
     assert.equal(leftovers(disk.fromOutside(disk.dir), disk.fromOutside(rig.temporary)), '');
 
-    if (!earlier || !disk.room) disk.clear();
-    else disk.leave(0);
+    disk.clear();
     const { reviews } = await rig.json(['review', 'list'], onDisk({ env: { TEST_CLOCK_AHEAD_MS: '60000' } }));
     const cut = reviews.find(({ pr }) => pr === null);
     assert.ok(!cut || !isActive(cut.state));
     assert.equal(cut?.state === 'approved', status === 0);
     if (earlier) {
       assert.deepEqual((await rig.json(['review', 'status', earlier.id], onDisk())).result, earlier.result);
-      if (disk.room) disk.leave(0);
-      await rig.json(['review', 'delete', earlier.id], onDisk());
-      assert.ok(!disk.room || disk.room() > 0, 'Deleting made no room.');
     }
 
-    disk.clear();
     assert.equal((await rig.json(REVIEW, onDisk())).state, 'approved');
     assertIntact(rig.home, disk.through(rig.cwd));
     return status !== 0;
