@@ -1,11 +1,10 @@
-import type { Language, Syntax } from './common/language.ts';
+import type { Language } from './common/language.ts';
 import { treeSitterLanguageFor } from './tree-sitter/languages.ts';
 
 function lazily(load: () => Promise<Language>): Language {
   return {
     reportsErrors: true,
     parse: async (text, path) => (await load()).parse(text, path),
-    validate: async (text, path) => validate(await load(), text, path),
   };
 }
 
@@ -24,20 +23,4 @@ const LANGUAGES: Array<{ files: RegExp; language: Language }> = [
 /** No parser is loaded until a text is parsed. */
 export function languageFor(path: string): Language | undefined {
   return LANGUAGES.find(({ files }) => files.test(path))?.language ?? treeSitterLanguageFor(path);
-}
-
-export async function findBoundaries(language: Language, text: string, path: string): Promise<Syntax['boundaries']> {
-  if (language.boundaries) return language.boundaries(text);
-  const parsed = await language.parse(text, path);
-  return parsed !== 'gave up' && 'code' in parsed ? parsed.boundaries : [];
-}
-
-export async function validate(
-  language: Language,
-  text: string,
-  path: string,
-): Promise<'valid' | { errorLine: number } | 'gave up'> {
-  if (language.validate) return language.validate(text, path);
-  const parsed = await language.parse(text, path);
-  return parsed !== 'gave up' && 'code' in parsed ? 'valid' : parsed;
 }

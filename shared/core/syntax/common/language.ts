@@ -1,16 +1,10 @@
-/** A file in a form that formatting does not alter. Two files with equal forms mean the same. */
+/** A file's _form_: its code and comments, spelt in a way that formatting does not alter. Equal forms mean the same. */
 export interface Syntax {
   code: string;
   /** What the comments say, and where they stand in the code. Comments that tools obey belong in `code` too. */
   comments: string;
   /** The lines, from 1, at which a function or class begins, with the comments and decorators above it. */
   boundaries: { line: number; depth: number }[];
-}
-
-/** The lines, from 1, that end with the `{` of a function and begin with its `}`. At least one lies between them. */
-export interface Body {
-  opens: number;
-  closes: number;
 }
 
 export interface Language {
@@ -21,10 +15,4 @@ export interface Language {
    * @param path Chooses the dialect, such as JSX.
    */
   parse(text: string, path: string): Promise<Syntax | { errorLine: number } | 'gave up'>;
-  /** For a language that can tell this faster than `parse` builds a form. */
-  validate?(text: string, path: string): Promise<'valid' | { errorLine: number } | 'gave up'>;
-  /** For a language that can find them faster than `parse` builds a form. None if the text does not parse. */
-  boundaries?(text: string): Promise<Syntax['boundaries']>;
-  /** For a language in which no function body affects how the rest is read. In order; none if the text does not parse. */
-  bodies?(text: string): Promise<Body[]>;
 }

@@ -90,9 +90,4 @@ export const javascript: Language = {
       const boundaries = findBoundaries(tree.program, tree.comments, text);
       return { code: `${JSON.stringify(tree.dialect)}${form}${obeyed}`, comments: prose, boundaries };
     }),
-  validate: async (text, path) =>
-    bounded(text, () => {
-      const tree = parseTree(text, path);
-      return tree !== 'gave up' && 'program' in tree ? 'valid' : tree;
-    }),
 };

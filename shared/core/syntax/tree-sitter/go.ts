@@ -56,7 +56,6 @@ export const go: Grammar = {
   // `new` of a value, generic methods, and a group of declarations that closes on the line of its last.
   unsupported: /\bnew\((?![\w.*[\]]+\))|\bnew\(\d|^func \(.{1,200}\) \w+\[|\b(var|const|type) ?\(.{1,200}\)/m,
   definitions: oneOf('function_declaration method_declaration type_declaration'),
-  hasClosedBodies: true,
   verbatim: oneOf('interpreted_string_literal raw_string_literal'),
   marks: marksOfGo,
   isDirective: ({ text }) =>

@@ -14,8 +14,6 @@ export interface Grammar {
   definitions: ReadonlySet<string>;
   /** Node types that stand before a definition as its siblings, and belong to it. */
   decorators?: ReadonlySet<string>;
-  /** Whether nothing in the body of a top-level function, which is in braces, affects the form of what is outside it. */
-  hasClosedBodies?: boolean;
   /** Node types that are kept as one token, whitespace and all. */
   verbatim: ReadonlySet<string>;
   /** Rewrites what may stand in a node of any type. Runs before the rules. */
@@ -28,6 +26,6 @@ export interface Grammar {
   isDirective?(comment: Token): boolean;
   /** Removes from a comment's body the markup that formatters respell. */
   plainProse?(body: string): string;
-  /** Takes the form from this, and only the boundaries from tree-sitter, whose errors then do not matter. */
+  /** A lexer, for a language that tree-sitter misreads. It gives the form, and tree-sitter only finds definitions. */
   lex?(source: string): Tree | { errorLine: number };
 }

@@ -28,9 +28,6 @@ function languageOf(grammar: Grammar): Language {
   return {
     reportsErrors: grammar.reportsErrors,
     parse: async (text) => (await import('./parse.ts')).parse(text, grammar),
-    boundaries: async (text) => (await import('./parse.ts')).boundaries(text, grammar),
-    ...(!grammar.lex && { validate: async (text) => (await import('./parse.ts')).validate(text, grammar) }),
-    ...(grammar.hasClosedBodies && { bodies: async (text) => (await import('./parse.ts')).bodies(text, grammar) }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { Language, type Tree as ParsedTree, Parser } from 'web-tree-sitter';
-import type { Body, Syntax } from '../common/language.ts';
+import type { Syntax } from '../common/language.ts';
 import { boundariesOf } from './boundaries.ts';
 import { copyTree } from './copy-tree.ts';
 import { formOf } from './form.ts';
@@ -34,47 +34,19 @@ export async function parse(source: string, grammar: Grammar): Promise<Syntax | 
   return bounded((isLate) => {
     const tree = grammar.lex?.(source) ?? parseTree(source, language, grammar, isLate);
     if (tree === 'gave up' || 'errorLine' in tree) return tree;
-    // Before the rules rewrite the tree.
+    // Definitions must be found now, because building the form rewrites the tree.
     let boundaries = grammar.lex ? undefined : boundariesOf(tree, grammar);
     const form = formOf(tree, grammar, isLate);
     if (!form) return 'gave up';
     return {
       ...form,
-      // Where the form needed no parse, most files never need one.
+      // A language with a lexer has not been through tree-sitter yet, and only a file that must be split needs to.
       get boundaries() {
         boundaries ??= parseBoundaries(source, language, grammar);
         return boundaries;
       },
     };
   });
-}
-
-/** Copying the tree and building its form take longer than parsing, and an error shows without them. */
-export async function validate(source: string, grammar: Grammar): Promise<'valid' | Failure> {
-  if (source.length > MAX_CHARACTERS) return 'gave up';
-  const language = await load(grammar.name);
-  return bounded((isLate) => withParsed(source, language, grammar, isLate, () => 'valid' as const));
-}
-
-export async function boundaries(source: string, grammar: Grammar): Promise<Syntax['boundaries']> {
-  return source.length > MAX_CHARACTERS ? [] : parseBoundaries(source, await load(grammar.name), grammar);
-}
-
-export async function bodies(source: string, grammar: Grammar): Promise<Body[]> {
-  if (source.length > MAX_CHARACTERS) return [];
-  const language = await load(grammar.name);
-  const found = bounded((isLate) =>
-    withParsed(source, language, grammar, isLate, ({ rootNode }) =>
-      rootNode.children.flatMap((definition): Body[] => {
-        const body = definition.childForFieldName('body');
-        if (!body) return [];
-        const text = source.slice(body.startIndex, body.endIndex);
-        const [opens, closes] = [body.startPosition.row + 1, body.endPosition.row + 1];
-        return closes - opens > 1 && /^\{\r?\n/.test(text) && text.endsWith('\n}') ? [{ opens, closes }] : [];
-      }),
-    ),
-  );
-  return Array.isArray(found) ? found : [];
 }
 
 function bounded<T>(work: (isLate: () => boolean) => T): T | 'gave up' {
@@ -94,22 +66,6 @@ function parseBoundaries(source: string, language: Language, grammar: Grammar): 
 }
 
 function parseTree(source: string, language: Language, grammar: Grammar, isLate: () => boolean): Tree | Failure {
-  return withParsed(
-    source,
-    language,
-    grammar,
-    isLate,
-    (parsed) => copyTree(parsed, source, grammar.verbatim, isLate) ?? 'gave up',
-  );
-}
-
-function withParsed<T>(
-  source: string,
-  language: Language,
-  grammar: Grammar,
-  isLate: () => boolean,
-  use: (parsed: ParsedTree) => T,
-): T | Failure {
   const parser = new Parser();
   let parsed: ParsedTree | null = null;
   try {
@@ -120,7 +76,7 @@ function withParsed<T>(
     if (parsed.rootNode.hasError && !grammar.lex) {
       return grammar.unsupported?.test(source) ? 'gave up' : { errorLine: firstErrorLine(parsed) };
     }
-    return use(parsed);
+    return copyTree(parsed, source, grammar.verbatim, isLate) ?? 'gave up';
   } finally {
     parsed?.delete();
     parser.delete();

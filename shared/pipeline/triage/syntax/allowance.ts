@@ -1,4 +1,7 @@
-/** A bound on parsing. Characters make it the same on every run; the clock is for texts that are built to be slow. */
+/**
+ * How much one review may parse. The limit on characters gives the same result on every run. The limit on time is a
+ * backstop for texts that are built to be slow.
+ */
 export class Allowance {
   private chars: number;
   private milliseconds: number;
@@ -12,15 +15,11 @@ export class Allowance {
     return this.chars <= 0 || this.milliseconds <= 0;
   }
 
-  charge(chars: number): void {
-    this.chars -= chars;
-  }
-
   async spend<Result>(text: string, parse: (text: string) => Promise<Result>): Promise<Result | 'gave up'> {
     if (this.isSpent) return 'gave up';
     const started = performance.now();
     const result = await parse(text.replace(/^\uFEFF/, ''));
-    this.charge(text.length);
+    this.chars -= text.length;
     this.milliseconds -= performance.now() - started;
     return result;
   }

@@ -2,12 +2,13 @@ import { extname } from 'node:path/posix';
 import type { FileDiff } from '../../../core/diff/file-diff.ts';
 import { mayBeInvalidOnPurpose } from '../../../core/settings/path-kinds.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
-import { findBoundaries, languageFor } from '../../../core/syntax/languages.ts';
+import { languageFor } from '../../../core/syntax/languages.ts';
 import { needsChunks } from '../pieces/chunk.ts';
 import { Allowance } from './allowance.ts';
 import { editsOf } from './edits.ts';
-import { type Allowances, type Answers, examineFile, needsProver, type Questions } from './examine-file.ts';
+import { type Allowances, type Answers, examineFile, type Questions, usesProofAllowance } from './examine-file.ts';
 import { mayBeComments, mayBeFormatting, mayBreakSyntax, mayUnbalanceBrackets } from './guesses.ts';
+import { isSyntax } from './prover.ts';
 import { readSides } from './sides.ts';
 
 export interface Subject {
@@ -18,11 +19,11 @@ export interface Subject {
 }
 
 const PROOF_LIMITS = { chars: 100_000_000, milliseconds: 120_000 };
-export const CHECK_LIMITS = { chars: 500_000, milliseconds: 10_000 };
+export const CHECK_LIMITS = { chars: 2_000_000, milliseconds: 10_000 };
 const BATCH_FILES = 100;
 const MINIFIED_LINE_CHARS = 10_000;
 
-/** Learns what syntax trees can tell about each file, parsing as few as it can. */
+/** Parses changed files to find which edits are only formatting, which break the syntax, and where to split a file. */
 export async function examine(
   subjects: Subject[],
   snapshot: Snapshot | undefined,
@@ -32,15 +33,13 @@ export async function examine(
   const asked = subjects.flatMap((subject) => questionsAbout(subject) ?? []);
   const twoSided = likeliestBrokenFirst(asked.filter(({ file }) => !isOneSided(file)));
   const isAffordable = (questions: Questions): boolean =>
-    !allowances.checks.isSpent || (needsProver(questions) && !allowances.proofs.isSpent);
+    !allowances.checks.isSpent || (usesProofAllowance(questions) && !allowances.proofs.isSpent);
 
   let unchecked = 0;
   // A bare patch proves nothing, since hunks do not say where a file ends.
   for (let from = 0; snapshot && from < twoSided.length; from += BATCH_FILES) {
     const batch = twoSided.slice(from, from + BATCH_FILES);
-    const wanted = batch
-      .filter(isAffordable)
-      .map((questions) => ({ file: questions.file, isForProof: needsProver(questions) || questions.comments }));
+    const wanted = batch.filter(isAffordable).map(({ file }) => file);
     const found = wanted.length > 0 ? await readSides(snapshot, wanted) : undefined;
     for (const questions of batch) {
       const sides = found?.get(questions.file);
@@ -50,10 +49,8 @@ export async function examine(
   }
   for (const { file, language, edits } of asked.filter(({ file }) => isOneSided(file) && file.hunks.length === 1)) {
     const text = edits.flat().flatMap(({ added, removed }) => added.concat(removed));
-    const boundaries = await allowances.proofs.spend(text.join('\n'), (body) =>
-      findBoundaries(language, body, file.path),
-    );
-    if (boundaries !== 'gave up') answers.set(file, { boundaries });
+    const parsed = await allowances.proofs.spend(text.join('\n'), (body) => language.parse(body, file.path));
+    if (isSyntax(parsed)) answers.set(file, { boundaries: parsed.boundaries });
   }
   return { answers, notes: noteLimits(unchecked, allowances) };
 }
@@ -79,7 +76,7 @@ function questionsAbout({ file, isRead, flaggedLines }: Subject): Questions | un
     boundaries,
     flaggedLines,
   };
-  return needsProver(questions) || questions.comments || questions.errors ? questions : undefined;
+  return usesProofAllowance(questions) || questions.comments || questions.errors ? questions : undefined;
 }
 
 /** Whether both sides are ordinary files in one dialect. */

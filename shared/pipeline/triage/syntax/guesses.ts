@@ -1,4 +1,5 @@
-// Cheap guesses at whether parsing is worth its time. A wrong one skips a proof or a check, and never grants anything.
+// Guesses, from the changed lines alone, at whether a file is worth parsing. A wrong guess can skip a proof or a
+// syntax check, but can never make a real edit pass as formatting.
 import type { LineEdit } from './edits.ts';
 
 /** Letters that formatters add or drop: string prefixes, the `o` of an octal, Go's `var`, and Javadoc's paragraphs. */
@@ -14,7 +15,10 @@ const KEYWORDS = new Set(
   switch this throw true try type typeof var void while with yield False None True`.split(/\s+/),
 );
 
-/** Unrelated numbers for letters and the digits 1 to 9, which formatting moves but does not change. */
+/**
+ * An arbitrary number for each letter and each digit but 0. Formatting may move these characters but does not add or
+ * remove them, so their numbers add up to the same on both sides.
+ */
 const WEIGHTS = Int32Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   return /[A-Za-z1-9]/.test(character) ? Math.sin(code) * 2 ** 40 : 0;
@@ -40,15 +44,6 @@ export function mayBeFormatting(edits: LineEdit[]): boolean {
   return keepsLetters(edits, OPTIONAL_LETTERS);
 }
 
-/** Formatters move dots, and add them to numbers, but never end a sentence. */
-export function altersFullStops(edits: LineEdit[]): boolean {
-  const altersCount = (pattern: RegExp): boolean => {
-    const count = (lines: string[]): number => lines.join('\n').match(pattern)?.length ?? 0;
-    return edits.reduce((sum, { added, removed }) => sum + count(added) - count(removed), 0) !== 0;
-  };
-  return altersCount(/\./g) && altersCount(/\D\.(?!\S)/g);
-}
-
 export function mayBeComments(edits: LineEdit[]): boolean {
   return keepsLetters(edits, COMMENT);
 }
@@ -72,7 +67,7 @@ function depthOf(lines: string[]): number {
   return text.replace(/[^([{]+/g, '').length - text.replace(/[^)\]}]+/g, '').length;
 }
 
-/** The likeliest way to break a parse. */
+/** Files for which this holds are checked first, since a lost bracket is the commonest syntax error. */
 export function mayUnbalanceBrackets(edits: LineEdit[]): boolean {
   return edits.reduce((sum, { added, removed }) => sum + depthOf(added) - depthOf(removed), 0) !== 0;
 }
@@ -84,9 +79,11 @@ const LONG_DELIMITER = /`|"""|'''|\/\*|\*\/|\$\{|\\\r?$/;
 const MAY_LEAVE_CODE = /[/#"']|(?<![\s=-])>/;
 
 /**
- * Given that the edits broke a parse, whether a bracket is surely to blame. Unlike the guesses, it errs only towards no.
- * A run of lines may lie inside a long string or comment, where brackets mean nothing. But the run that broke the parse
- * does not, so it is enough that every run which could have done so tips the brackets the same way.
+ * For edits after which a file no longer parses: whether an unbalanced bracket is certainly the cause, and not syntax
+ * that is newer than the parser. In doubt, the answer is no.
+ *
+ * A run of lines may lie inside a long string or comment, where brackets mean nothing, and its own lines do not show
+ * that. But one run at least lies in code, so it is enough that all of them open too many brackets, or all too few.
  */
 export function unbalancesBrackets(edits: LineEdit[]): boolean {
   const tilts = edits.filter((edit) => mayBreakSyntax([edit])).map(tiltOf);

@@ -1,7 +1,6 @@
 import { asBuffer, decodeUtf8 } from '../../../core/diff/decode.ts';
 import type { FileDiff, Hunk } from '../../../core/diff/file-diff.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
-import { editsOf, withoutEdits } from './edits.ts';
 
 /** A changed file's whole texts. */
 export interface Sides {
@@ -10,26 +9,19 @@ export interface Sides {
 }
 
 /**
- * The sides of those files whose hunks lead exactly from the one to the other. A snapshot is uploaded apart from its
- * patch, and a proof about other texts would let the patch pass unread. Only UTF-8 is read: other encodings are guesses.
- * @param wanted Where nothing is to be proved, the base is worked out from the head rather than read.
+ * Reads both sides of each file, and keeps those for which the hunks turn the base into exactly the head. A snapshot is
+ * uploaded apart from its patch, so without this check a proof about other texts could let the patch pass unread.
+ * Files that are not UTF-8 are left out, because their encoding would be a guess.
  */
-export async function readSides(
-  snapshot: Snapshot,
-  wanted: Array<{ file: FileDiff; isForProof: boolean }>,
-): Promise<Map<FileDiff, Sides>> {
-  const basePaths = wanted.filter(({ isForProof }) => isForProof).map(({ file }) => file.oldPath ?? file.path);
-  const headPaths = wanted.map(({ file }) => file.path);
+export async function readSides(snapshot: Snapshot, files: FileDiff[]): Promise<Map<FileDiff, Sides>> {
+  const basePaths = files.map(({ oldPath, path }) => oldPath ?? path);
+  const headPaths = files.map(({ path }) => path);
   const [bases, heads] = await Promise.all([snapshot.read('base', basePaths), snapshot.read('head', headPaths)]);
   const found = new Map<FileDiff, Sides>();
   const decode = (bytes: Uint8Array | undefined): string | undefined => bytes && decodeUtf8(asBuffer(bytes));
-  for (const { file, isForProof } of wanted) {
-    const head = decode(heads.get(file.path));
-    if (head === undefined) continue;
-    const base = isForProof
-      ? decode(bases.get(file.oldPath ?? file.path))
-      : withoutEdits(head, file.hunks.flatMap(editsOf));
-    if (base !== undefined && leadsTo(base, file.hunks, head)) found.set(file, { base, head });
+  for (const file of files) {
+    const [base, head] = [decode(bases.get(file.oldPath ?? file.path)), decode(heads.get(file.path))];
+    if (base !== undefined && head !== undefined && leadsTo(base, file.hunks, head)) found.set(file, { base, head });
   }
   return found;
 }

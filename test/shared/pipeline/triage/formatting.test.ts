@@ -151,3 +151,17 @@ describe('chunks', () => {
     expect(pieces[0].hunks).toEqual(hunks.slice(0, 3));
   });
 });
+
+test('hunks that only reformat are told apart from hunks that change only punctuation', async () => {
+  const body = '\tprintln()\n'.repeat(12);
+  const documented = (...comments) =>
+    `package a\n\n${comments.map((comment, at) => `${comment}\nfunc f${at}() {\n${body}}\n`).join('\n')}`;
+
+  const { entry } = await triageEdit(
+    'a.go',
+    documented('// One', '//Two', '// Three', '//Four'),
+    documented('// One.', '// Two', '// Three?', '// Four'),
+  );
+
+  expect(entry).toMatchObject({ disposition: 'reviewed', formattingLines: 4 });
+});

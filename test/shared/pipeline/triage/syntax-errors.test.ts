@@ -47,7 +47,6 @@ describe('the check for a file that no longer parses', () => {
     ['a byte order mark', 'a.json', '{}\n', '\uFEFF{"a":1}\n'],
     ['a variable in JSON', 'a.json', '{"a":1}\n', '{"a":$PORT}\n'],
     ['a tag with quotes in JSON', 'a.json', '{"a":1}\n', '{"a":"{{ env "B" }}"}\n'],
-    ['a file whose outline alone is broken', 'a.jsx', 'x = <a b={\n  c\n} />;\n', 'x = <a b={\n  c\n} />;\nd();\n'],
   ])('is silent on %s', async (_, path, base, head) => {
     expect((await triageEdit(path, base, head)).findings).toEqual([]);
   });
