@@ -50,9 +50,13 @@ function fateOf({ path, line }, { plan, units }) {
 const slips = [];
 for (const entry of loadCases(values.clones, positionals.length > 0 ? positionals : ['migration'])) {
   const random = seededRandom(`${values.seed} ${entry.id}`);
-  const { files } = (await plan(entry.dir, entry.base, entry.head)).plan;
-  const generated = new Set(files.filter(({ disposition }) => disposition === 'generated').map(({ path }) => path));
-  const planter = await openPlanter(entry, generated);
+  const { plan: original, units } = await plan(entry.dir, entry.base, entry.head);
+  // People do not write these files line by line, so a slip of the hand does not belong in them.
+  const toolWritten = new Set([
+    ...original.files.filter(({ disposition }) => disposition === 'generated').map(({ path }) => path),
+    ...units.flatMap(({ pieces }) => pieces.filter(({ isView }) => isView).map(({ path }) => path)),
+  ]);
+  const planter = await openPlanter(entry, toolWritten);
   try {
     for (let round = 0; round < Number(values.rounds); round++) {
       const { commit, planted } = planter.plant(SLIPS_PER_ROUND, random, values.kind);

@@ -74,10 +74,10 @@ test.each([pathOf(100), pathOf(1)])('a finding on a lookalike in %s is placed, a
   expect(callsTo('read').length).toBe(calls);
 });
 
-test('an issue on a lookalike can be followed in a round that does not show it', async () => {
+test('a lookalike is part of the diff through which issues are followed, even if it goes unread', async () => {
   const { base, head } = withMissedSite(pathOf(100));
 
-  const planned = await planReview(planInput(base, head, { maxCost: 0.001 }));
+  const planned = await planReview(planInput(base, head, { maxFiles: 1 }));
 
   expect(piecesOf(planned, pathOf(100))).toEqual([]);
   expect(planned.diffs.get(pathOf(100)).at(-1)).toMatchObject({ newStart: 58, lines: [' legacy.flush(queue);'] });

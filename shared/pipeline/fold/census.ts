@@ -1,12 +1,10 @@
 import type { FileDiff } from '../../core/diff/file-diff.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
-import type { Piece } from '../triage/pieces/piece.ts';
 import { remarksOn } from '../triage/remarks.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import { headTexts } from './head-texts.ts';
-import { rememberingDiffer } from './known-edits.ts';
 import { findSites, type Group, type Instance, linesOf, type Site } from './sites.ts';
-import { isFreeForm, keepsSpacing, type Looseness, loosenessOf } from './spacing.ts';
+import { isFreeForm, type Looseness, loosenessOf } from './spacing.ts';
 import type { TokenEdit } from './token-edits.ts';
 import { findVariants, type Variant } from './variants.ts';
 
@@ -41,19 +39,12 @@ export async function takeCensus(
     .filter(({ entry }) => plainlyEdited.has(entry.path))
     .sort((a, b) => (a.entry.path < b.entry.path ? -1 : 1));
   const looseness = new Map<string, Looseness>();
-  const respaced = new Map<string, number>();
-  for (const { entry, pieces } of foldable.filter((file) => isFreeForm(file.entry.path))) {
-    if (pieces.every(({ hunks }) => hunks.every(keepsSpacing))) looseness.set(entry.path, () => true);
-    else respaced.set(entry.path, lastLineOf(pieces));
-  }
-  for await (const [path, text] of headTexts(snapshot, [...respaced.keys()])) {
-    looseness.set(path, loosenessOf(path, text, respaced.get(path)));
-  }
-  const differ = rememberingDiffer();
+  const freeForm = foldable.map(({ entry }) => entry.path).filter(isFreeForm);
+  for await (const [path, text] of headTexts(snapshot, freeForm)) looseness.set(path, loosenessOf(path, text));
   const sites = new Map(
     foldable.map(({ entry: { path }, pieces }) => {
       const hunks = pieces.flatMap((piece) => piece.hunks);
-      return [path, findSites(path, hunks, looseness.get(path) ?? loosenessOf(path, undefined), differ)];
+      return [path, findSites(path, hunks, looseness.get(path) ?? loosenessOf(path, undefined))];
     }),
   );
 
@@ -94,10 +85,6 @@ export function isCodemod({ sites, changes, routine }: Census): boolean {
   );
 }
 
-const lastLineOf = (pieces: Piece[]): number =>
-  pieces
-    .flatMap(({ hunks }) => hunks)
-    .reduce((last, { newStart, lines }) => Math.max(last, newStart + lines.length), 0);
 const isRepeated = ({ files }: Group): boolean => files >= LEAST_FILES;
 const commonestFirst = (a: Group, b: Group): number => b.instances.length - a.instances.length;
 

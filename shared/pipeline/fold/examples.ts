@@ -1,25 +1,20 @@
-// The choice depends on the change alone, so that an instalment finds the pieces of the last one in the cache.
 import { digest } from '../../core/base/hash.ts';
 import { folderOf } from '../../core/diff/paths.ts';
 import type { Census } from './census.ts';
 import type { Group } from './sites.ts';
 import { linesOf, type Site } from './sites.ts';
 
-export interface Examples {
-  /** For each pattern, the sites that must be read before any instance of it counts as folded. */
-  base: Map<Group, Site[]>;
-  /** Sites worth reading if there is budget to spare, best first. Each lies in a file that shows nothing else. */
-  extra: Site[];
-}
+/** For each pattern, the sites that a model must read before any other instance of it counts as folded. */
+export type Examples = Map<Group, Site[]>;
 
-/** A pattern gets one base example for each digit of its count, up to this. */
-const MAX_BASE_EXAMPLES = 3;
-const EXTRAS_PER_DOUBLING = 2;
+/** A pattern gets one example for each digit of its count, up to this. */
+const MAX_EXAMPLES = 3;
 const SHORT_SITE_LINES = 6;
 
+/** Prefers short sites, in different folders, in files that hold no edit made by hand. */
 export function chooseExamples({ sites, patterns, routine }: Census): Examples {
   const handEdited = new Set([...sites].flatMap(([path, own]) => (own.every((site) => routine.has(site)) ? [] : path)));
-  // Ranking by a hash spreads the choice over the tree, and most pushes leave it as it was.
+  // Ties go by a hash of the path. That spreads the examples over the tree, and a later push mostly keeps the same ones.
   const lots = new Map([...sites.keys()].map((path) => [path, Number.parseInt(digest(path, 8), 16)]));
   const bulk = (site: Site): number =>
     Math.ceil(Math.log2(Math.max(1, linesOf(site) / SHORT_SITE_LINES))) + (handEdited.has(site.path) ? 0.5 : 0);
@@ -32,32 +27,19 @@ export function chooseExamples({ sites, patterns, routine }: Census): Examples {
     }),
   );
 
-  const base = new Map<Group, Site[]>();
+  const byPattern: Examples = new Map();
   const chosen = new Set<Site>();
   // Rarest first, since their examples often show the common edits too.
   for (const [pattern, ranked] of [...candidates].reverse()) {
     if (!ranked.some((site) => routine.has(site))) continue;
-    const wanted = Math.min(MAX_BASE_EXAMPLES, String(pattern.instances.length).length);
+    const wanted = Math.min(MAX_EXAMPLES, String(pattern.instances.length).length);
     const examples = foldersFirst(
       ranked.filter((site) => chosen.has(site)).concat(ranked.filter((site) => !chosen.has(site))),
     );
-    base.set(pattern, examples.slice(0, wanted));
+    byPattern.set(pattern, examples.slice(0, wanted));
     for (const site of examples.slice(0, wanted)) chosen.add(site);
   }
-
-  const taken = new Set([...handEdited, ...[...chosen].map(({ path }) => path)]);
-  const extra: { site: Site; round: number }[] = [];
-  for (const [pattern, ranked] of candidates) {
-    const wanted = EXTRAS_PER_DOUBLING * Math.log2(pattern.instances.length / 2);
-    let round = 0;
-    for (const site of ranked) {
-      if (round >= wanted) break;
-      if (taken.has(site.path)) continue;
-      taken.add(site.path);
-      extra.push({ site, round: round++ });
-    }
-  }
-  return { base, extra: extra.sort((a, b) => a.round - b.round).map(({ site }) => site) };
+  return byPattern;
 }
 
 /** Moves the first site of each folder to the front, and then the first of each file. */

@@ -1,15 +1,15 @@
 import type { Hunk } from '../../core/diff/file-diff.ts';
 import type { Finding } from '../../core/review/issue.ts';
 import type { FileEntry, RepeatedEdit } from '../../core/review/result.ts';
-import type { Piece } from '../triage/pieces/piece.ts';
+import { type Piece, totalSize } from '../triage/pieces/piece.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import { type Census, isCodemod, takeCensus } from './census.ts';
-import { type Choice, chooseLayout, type Means } from './choose-layout.ts';
 import { chooseExamples, type Examples } from './examples.ts';
-import { rememberingHeads } from './head-texts.ts';
+import { type Layout, layOut, type Material, sizeWithFullContext } from './layout.ts';
 import { findLeftovers, type Leftover, type Surroundings } from './leftovers.ts';
 import { findLookalikes, type Lookalike } from './lookalikes.ts';
-import { withLines } from './offers.ts';
+import { isFromFold } from './remarks.ts';
+import { withLines } from './show-lookalikes.ts';
 import { type Group, type Instance, linesOf, type Site } from './sites.ts';
 import { readable, slipFindings } from './slips.ts';
 
@@ -21,10 +21,20 @@ export interface Fold {
   edits: RepeatedEdit[];
   findings: Finding[];
   folding: Folding;
-  /** For each file with lookalikes, its hunks and them, whether or not they are shown this time. */
+  /** The hunks of each file that has lookalikes, with all of those lines added, even the ones that no piece shows. */
   extendedHunks: Map<string, Hunk[]>;
 }
 
+/** What the plan knows about the budget and the cache. */
+export interface Means {
+  /** Whether the pieces are few and cheap enough to be read without folding. */
+  canReadPlainly(pieces: Piece[]): boolean;
+  /** The pieces for which the cache holds no result. */
+  stillToRead(pieces: Piece[]): Promise<Piece[]>;
+}
+
+/** The largest that a folded change may be, as a share of the plain one. */
+const WORTH_FOLDING = 0.8;
 const MAX_EDITS = 100;
 const MAX_PLACES = 50;
 const MAX_EXAMPLES = 3;
@@ -38,33 +48,43 @@ const MAX_EXAMPLES = 3;
 export async function fold(
   files: TriagedFile[],
   plain: Piece[],
-  given: Surroundings,
+  tree: Surroundings,
   means: Means,
 ): Promise<Fold | undefined> {
-  const changed = new Set(given.diffs.map(({ path }) => path));
-  const tree = { ...given, snapshot: given.snapshot && rememberingHeads(given.snapshot, changed) };
+  const changed = new Set(tree.diffs.map(({ path }) => path));
   const census = await takeCensus(files, tree.diffs, tree.snapshot);
   if (census.routine.size === 0) return undefined;
   const examples = chooseExamples(census);
   const lookalikes = isCodemod(census) ? await findLookalikes(census, tree) : [];
-  const choice = await chooseLayout({ files, census, examples, lookalikes }, plain, means);
-  if (!choice && !isCodemod(census)) return undefined;
+  const layout = await layoutIfNeeded({ files, census, examples, lookalikes }, plain, means);
+  if (!layout && !isCodemod(census)) return undefined;
 
-  const folded = choice?.folded ?? new Set<Site>();
+  const folded = layout?.folded ?? new Set<Site>();
   const leftovers = await findLeftovers(census.changes, tree);
   const slipped = new Set([...census.variants, ...leftovers].map(({ of }) => of));
   const listed = census.changes.filter((change, rank) => rank < MAX_EDITS || slipped.has(change));
   return {
-    pieces: choice?.pieces,
+    pieces: layout?.pieces,
     extendedHunks: extendHunks(files, lookalikes),
     entries: new Map(files.map(({ entry }) => [entry.path, countLines(entry, census, folded)])),
     edits: listed.map((change) => describeEdit(change, census, leftovers)),
     findings: slipFindings(census.variants, leftovers, changed),
     folding: {
-      ...dependencies(census, examples, choice),
+      ...dependencies(census, examples, layout),
       shownIn: listed.map(({ instances }) => countByPath(instances.filter(({ site }) => !folded.has(site)))),
     },
   };
+}
+
+/** @returns Undefined if the change is to be read without folding. */
+async function layoutIfNeeded(material: Material, plain: Piece[], means: Means): Promise<Layout | undefined> {
+  const layout = layOut(material);
+  if (layout.folded.size === 0) return undefined;
+  // A review that began folded stays folded under a larger cap, or it would pay again for what it has read.
+  const excerpts = layout.pieces.filter(isFromFold);
+  if ((await means.stillToRead(excerpts)).length < excerpts.length) return layout;
+  if (means.canReadPlainly(await means.stillToRead(plain))) return undefined;
+  return sizeWithFullContext(material) <= WORTH_FOLDING * totalSize(plain) ? layout : undefined;
 }
 
 function extendHunks(files: TriagedFile[], lookalikes: Lookalike[]): Map<string, Hunk[]> {
@@ -117,7 +137,7 @@ function describeEdit(change: Group, { variants }: Census, leftovers: Leftover[]
   };
 }
 
-/** From different files, at even steps through the change. */
+/** A few places where the edit is made, from different files at even steps through the change. */
 function spreadPlaces(instances: Instance[]): RepeatedEdit['examples'] {
   const lines = new Map<string, number>();
   for (const { site, edit } of instances) if (!lines.has(site.path)) lines.set(site.path, edit.line);
@@ -130,21 +150,19 @@ function spreadPlaces(instances: Instance[]): RepeatedEdit['examples'] {
 
 function dependencies(
   { sites, routine }: Census,
-  { base }: Examples,
-  choice: Choice | undefined,
+  examples: Examples,
+  layout: Layout | undefined,
 ): Omit<Folding, 'shownIn'> {
-  if (!choice) return { examples: [], reliance: [], extras: [], glances: [] };
-  const numbers = new Map([...base.keys()].map((pattern, index) => [pattern, index]));
-  const extras = new Set(choice.extras);
+  if (!layout) return { examples: [], reliance: [], glances: [] };
+  const numbers = new Map([...examples.keys()].map((pattern, index) => [pattern, index]));
   return {
-    examples: [...base.values()].map((own) => own.map(({ path }) => path)),
+    examples: [...examples.values()].map((own) => own.map(({ path }) => path)),
     reliance: [...sites].flatMap(([path, own]): Folding['reliance'] => {
-      const reliant = own.filter((site) => choice.folded.has(site) || extras.has(path));
+      const reliant = own.filter((site) => layout.folded.has(site));
       const patterns = new Set(reliant.flatMap((site) => routine.get(site) ?? []));
       return patterns.size > 0 ? [[path, [...patterns].flatMap((pattern) => numbers.get(pattern) ?? [])]] : [];
     }),
-    extras: choice.extras,
-    glances: choice.glances,
+    glances: layout.glances,
   };
 }
 
@@ -154,14 +172,12 @@ function countByPath(instances: Instance[]): [string, number][] {
   return [...counts];
 }
 
-/** What the accounts of a change with repeated edits depend on. */
+/** What is needed, once reading is over, to tell which folded files count as covered. */
 export interface Folding {
-  /** For each pattern of edit, the files that hold its base examples. */
+  /** For each pattern of edit, the files that hold its examples. */
   examples: string[][];
   /** For each file with folded lines, its patterns, as indexes into `examples`. */
   reliance: [path: string, patterns: number[]][];
-  /** The files that are shown only as further examples. */
-  extras: string[];
   /** The files that show only unchanged lines. Nothing depends on those being read. */
   glances: string[];
   /** For each of the plan's `edits`, how many instances each file shows. */

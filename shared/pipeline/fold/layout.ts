@@ -1,24 +1,28 @@
-import type { Piece } from '../triage/pieces/piece.ts';
+// What a model is shown of a folded change. This depends on the change alone and never on the cap, so a review that is
+// resubmitted with a larger cap makes the same pieces, and finds in the cache those that it has already paid for.
+import { type Piece, totalSize } from '../triage/pieces/piece.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import type { Census } from './census.ts';
 import type { Examples } from './examples.ts';
 import type { Lookalike } from './lookalikes.ts';
 import { narrow } from './narrow.ts';
 import { EXCERPT, exampleRemark } from './remarks.ts';
+import { showLookalikes } from './show-lookalikes.ts';
 import type { Group, Site } from './sites.ts';
 
-export interface Style {
+interface Style {
   /** Unchanged lines around each block that is shown. */
   context: number;
   foldsCritical: boolean;
 }
 
-/** One way to show a change. */
 export interface Layout {
-  style: Style;
   /** In the order of reading. */
   pieces: Piece[];
+  /** The sites that no piece shows. */
   folded: Set<Site>;
+  /** The files whose pieces show nothing but lookalikes. */
+  glances: string[];
 }
 
 export interface Material {
@@ -29,10 +33,28 @@ export interface Material {
   lookalikes: Lookalike[];
 }
 
+/** Past this size, a folded change is shown without a line of context around each edit. */
+const MAX_CHARS_WITH_CONTEXT = 60_000;
+/** Past this size, critical files are folded like any others. */
+const MAX_CHARS_WITH_CRITICAL_WHOLE = 150_000;
+
+export function layOut(material: Material): Layout {
+  const sizeIn = (style: Style): number => totalSize(arrange(material, style).pieces);
+  const foldsCritical = sizeIn({ context: 0, foldsCritical: false }) > MAX_CHARS_WITH_CRITICAL_WHOLE;
+  const context = sizeIn({ context: 1, foldsCritical }) > MAX_CHARS_WITH_CONTEXT ? 0 : 1;
+  const { pieces, folded } = arrange(material, { context, foldsCritical });
+  const { joined, apart } = showLookalikes(pieces, material.lookalikes, material.files);
+  return { pieces: [...joined, ...apart], folded, glances: apart.map(({ path }) => path) };
+}
+
+/** The size with the context of an ordinary diff. Beside the plain size, it shows what folding alone saves. */
+export const sizeWithFullContext = (material: Material): number =>
+  totalSize(arrange(material, { context: 3, foldsCritical: true }).pieces);
+
 /** Critical files are read first, then the examples on which other files depend, then the other edits made by hand. */
-export function layOut({ files, census, examples }: Material, style: Style): Layout {
+function arrange({ files, census, examples }: Material, style: Style): Omit<Layout, 'glances'> {
   const standsFor = new Map<Site, Group>();
-  for (const [pattern, sites] of examples.base) for (const site of sites) standsFor.set(site, pattern);
+  for (const [pattern, sites] of examples) for (const site of sites) standsFor.set(site, pattern);
   const folded = new Set<Site>();
   const [critical, exemplary, others]: [Piece[], Piece[], Piece[]] = [[], [], []];
   for (const { entry, pieces } of files) {
@@ -48,14 +70,7 @@ export function layOut({ files, census, examples }: Material, style: Style): Lay
       ...own.map((piece) => ({ ...piece, alone: false })),
     );
   }
-  return { style, pieces: [...critical, ...exemplary, ...others], folded };
-}
-
-/** The piece for an example beyond the base ones. */
-export function showExtra({ census }: Material, file: TriagedFile, site: Site, style: Style): Piece[] {
-  const sites = census.sites.get(site.path) ?? [];
-  const pieces = show(file.pieces, sites, [site], census.routine.get(site) ?? [], style, false);
-  return pieces.map((piece) => ({ ...piece, alone: false }));
+  return { pieces: [...critical, ...exemplary, ...others], folded };
 }
 
 function show(

@@ -35,20 +35,9 @@ export function phrasesOf(text: string, openers?: ReadonlySet<string>): string[]
   return phrases;
 }
 
-const IS_WORD = Array.from({ length: 128 }, (_, code) => /\w/.test(String.fromCharCode(code)));
-
-/** Where each word starts and ends, in turn. Every line of every changed file comes here, and `split` is slow. */
+/** The offsets at which each word starts and ends, in turn. */
 function wordEdges(text: string): number[] {
-  const edges: number[] = [];
-  let isInWord = false;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if ((code < 128 && IS_WORD[code]) === isInWord) continue;
-    edges.push(index);
-    isInWord = !isInWord;
-  }
-  if (isInWord) edges.push(text.length);
-  return edges;
+  return [...text.matchAll(/\w+/g)].flatMap(({ 0: word, index }) => [index, index + word.length]);
 }
 
 export function count(counts: Map<string, number>, phrase: string): void {

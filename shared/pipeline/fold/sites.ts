@@ -1,7 +1,6 @@
 import type { Hunk } from '../../core/diff/file-diff.ts';
 import { MASK } from '../../core/secrets/secret.ts';
 import { pairImports, splitImports } from './imports.ts';
-import type { Differ } from './known-edits.ts';
 import { ownerOf } from './owners.ts';
 import type { Looseness } from './spacing.ts';
 import { editsBetween, isTractable, type TokenEdit, tokenlessEdit } from './token-edits.ts';
@@ -45,7 +44,7 @@ const LINES_IN_SIGHT = 30;
 export const linesOf = ({ blocks }: Site): number => blocks.reduce((sum, { from, to }) => sum + to - from, 0);
 
 /** Reduces each changed block of a file to token edits. */
-export function findSites(path: string, hunks: Hunk[], isLoose: Looseness, differ: Differ = editsBetween): Site[] {
+export function findSites(path: string, hunks: Hunk[], isLoose: Looseness): Site[] {
   const drafts = hunks.flatMap((hunk) => draftsOf(path, hunk, isLoose));
   const draftOf = new Map(drafts.map((draft) => [draft.block, draft]));
   const [oldImports, newImports]: [Statement[], Statement[]] = [[], []];
@@ -59,18 +58,18 @@ export function findSites(path: string, hunks: Hunk[], isLoose: Looseness, diffe
     const [old, now] = [splitImports(path, draft.removed), splitImports(path, draft.added)];
     oldImports.push(...old.imports.map((rows) => ({ rows, draft })));
     newImports.push(...now.imports.map((rows) => ({ rows, draft })));
-    compare(old.others, now.others, draft, differ);
+    compare(old.others, now.others, draft);
   }
 
   const pairs = pairImports(oldImports, newImports);
   for (const old of oldImports) {
     const now = pairs.get(old);
     if (now) join(old.draft.site, now.draft.site, draftOf);
-    const count = compare(old.rows, now?.rows ?? [], now?.draft ?? old.draft, differ);
+    const count = compare(old.rows, now?.rows ?? [], now?.draft ?? old.draft);
     if (now && count === 0) now.draft.site.edits.push(tokenlessEdit('(an import)', '(moved)', now.draft.line));
   }
   const paired = new Set(pairs.values());
-  for (const now of newImports) if (!paired.has(now)) compare([], now.rows, now.draft, differ);
+  for (const now of newImports) if (!paired.has(now)) compare([], now.rows, now.draft);
 
   for (const { site, line, isLoose } of drafts) {
     if (site.edits.length > 0 || !site.isUnderstood) continue;
@@ -91,10 +90,10 @@ function bracketsOpened({ edits }: Site): number {
 }
 
 /** @returns The number of edits that it adds to the site. */
-function compare(removed: Row[], added: Row[], draft: Draft, differ: Differ): number | undefined {
+function compare(removed: Row[], added: Row[], draft: Draft): number | undefined {
   const { site, isLoose, line } = draft;
   if (removed.length + added.length === 0) return 0;
-  const edits = differ(removed, added, isLoose, line);
+  const edits = editsBetween(removed, added, isLoose, line);
   // A lone empty line has no token, but where spacing counts it is an edit.
   if (edits?.length === 0 && !isLoose && removed.length !== added.length) {
     edits.push(tokenlessEdit('(an empty line)', added.length > removed.length ? '(added)' : '(removed)', line));

@@ -1,6 +1,5 @@
 // Where spacing may be ignored: in a free-form language, outside strings that span lines and comments whose layout
 // carries meaning.
-import type { Hunk } from '../../core/diff/file-diff.ts';
 import { findLaidOut } from '../../core/syntax/common/comment-layout.ts';
 
 const FREE_FORM = /\.(?:[cm]?[jt]s|go|java|kts?|rs|cs|c|cc|cpp|cxx|h|hpp|json)$/;
@@ -21,39 +20,16 @@ export type Looseness = (firstLine: number, lastLine: number) => boolean;
 
 export const isFreeForm = (path: string): boolean => FREE_FORM.test(path);
 
-/**
- * @param head The whole file. Without it, any line might lie in a string.
- * @param lastAsked No later line will be asked about, so the scan can stop there.
- */
-export function loosenessOf(path: string, head: string | undefined, lastAsked = Infinity): Looseness {
+/** @param head The whole file. Without it, any line might lie in a string. */
+export function loosenessOf(path: string, head: string | undefined): Looseness {
   if (head === undefined || head.length > MAX_SCANNED_CHARS || !isFreeForm(path)) return () => false;
   const mayHoldJsx = path.endsWith('js') && /<\/\w*>/.test(head);
   if (mayHoldJsx) return () => false;
-  const quoted = quotedLines(head, lexerFor(path), lastAsked);
+  const quoted = quotedLines(head, lexerFor(path));
   return (firstLine, lastLine) => {
     for (let at = firstLine; at <= lastLine; at++) if (quoted.has(at)) return false;
     return true;
   };
-}
-
-/** Whether each line is replaced by one with the same spacing. Then it does not matter where the strings lie. */
-export function keepsSpacing({ lines }: Hunk): boolean {
-  const removed: string[] = [];
-  let paired = 0;
-  for (const line of lines) {
-    if (line[0] === '-') removed.push(line);
-    else if (line[0] === '+' ? !differsWithinAWord(removed[paired++], line) : paired < removed.length) return false;
-  }
-  return paired === removed.length;
-}
-
-function differsWithinAWord(old: string | undefined, now: string): boolean {
-  if (old === undefined) return false;
-  const shorter = Math.min(old.length, now.length);
-  let [start, tail] = [1, 0];
-  while (start < shorter && old[start] === now[start]) start++;
-  while (start + tail < shorter && old[old.length - 1 - tail] === now[now.length - 1 - tail]) tail++;
-  return !/\s/.test(old.slice(start, old.length - tail) + now.slice(start, now.length - tail));
 }
 
 function lexerFor(path: string): RegExp {
@@ -71,13 +47,12 @@ function lineCounter(text: string): (offset: number) => number {
   };
 }
 
-function quotedLines(text: string, lexer: RegExp, lastAsked: number): Set<number> {
+function quotedLines(text: string, lexer: RegExp): Set<number> {
   const quoted = new Set<number>();
   const comments: Array<{ start: number; end: number }> = [];
   const lineAt = lineCounter(text);
   let outerStart: number | undefined;
   for (const { 0: match, index } of text.matchAll(lexer)) {
-    if (outerStart === undefined && lineAt(index) > lastAsked) break;
     if (/^\/[/*]/.test(match)) comments.push({ start: index, end: index + match.length });
     const isTemplate = match[0] === '`';
     if (match[0] === '/' || !(isTemplate || match.includes('\n'))) continue;

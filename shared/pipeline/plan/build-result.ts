@@ -31,7 +31,7 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
     if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
   }
   const unconfirmed = results.flatMap((result) => result.unconfirmed);
-  const { files, edits } = settle(plan, unread, new Set(unconfirmed.map(({ path }) => path)));
+  const { files, edits } = settle(plan, unread);
   return {
     files,
     edits,

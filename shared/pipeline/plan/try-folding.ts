@@ -1,18 +1,21 @@
-import type { Fold } from '../fold/fold.ts';
+import { CHARS_PER_TOKEN } from '../budget/worst-case.ts';
+import { type Fold, fold } from '../fold/fold.ts';
 import type { Surroundings } from '../fold/leftovers.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
-import { packExcerpts, packUnits } from '../triage/pieces/pack.ts';
-import { MAX_UNIT_CHARS, type Piece, pieceSize } from '../triage/pieces/piece.ts';
+import { packUnits } from '../triage/pieces/pack.ts';
+import { MAX_UNIT_CHARS, type Piece, totalSize } from '../triage/pieces/piece.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import type { CacheLookup } from './cached-pieces.ts';
 import { rehearse } from './rehearse.ts';
 
-/** A change under both of these is no codemod, and has too little to fold. The cap must play no part in this. */
+/** A change under both of these has too little to fold, whatever the cap. */
 const MANY_FILES = 15;
 const MANY_CHARS = 2 * MAX_UNIT_CHARS;
+/** A change that takes more input tokens than this is folded even if the cap would pay for them. */
+const MAX_PLAIN_TOKENS = 60_000;
 
-/** Loads the folding code only for a change that could need it. */
+/** @returns Undefined for a change that is neither folded nor a codemod. */
 export async function tryFolding(input: {
   readable: TriagedFile[];
   plain: Piece[];
@@ -23,18 +26,16 @@ export async function tryFolding(input: {
 }): Promise<Fold | undefined> {
   const { readable, plain, tree, brief, cap, recall } = input;
   const edited = readable.filter(({ pieces }) => pieces[0]?.status === 'modified' || pieces[0]?.status === 'renamed');
-  const chars = readable.flatMap(({ pieces }) => pieces).reduce((sum, piece) => sum + pieceSize(piece), 0);
+  const chars = totalSize(readable.flatMap(({ pieces }) => pieces));
   if (edited.length < 3 || (edited.length < MANY_FILES && chars < MANY_CHARS)) return undefined;
 
-  const isPlain = new Set(plain);
-  const pack = (pieces: Piece[]): Piece[][] =>
-    pieces.every((piece) => isPlain.has(piece)) ? packUnits(pieces, MAX_UNIT_CHARS) : packExcerpts(pieces);
   const room = cap - (synthesisShare(brief, readable.length, cap) ?? 0);
-  const { fold } = await import('../fold/fold.ts');
   return fold(readable, plain, tree, {
-    fits(pieces, tokens, shareOfCap) {
-      const { inputTokens, unread } = rehearse(brief, pack(pieces), room * shareOfCap);
-      return unread.length === 0 && inputTokens <= tokens;
+    canReadPlainly(pieces) {
+      // Rehearsing renders every prompt, which a huge change has no memory to spare for.
+      if (totalSize(pieces) > 2 * MAX_PLAIN_TOKENS * CHARS_PER_TOKEN) return false;
+      const { inputTokens, unread } = rehearse(brief, packUnits(pieces, MAX_UNIT_CHARS), room);
+      return unread.length === 0 && inputTokens <= MAX_PLAIN_TOKENS;
     },
     stillToRead: async (pieces) => (await recall(pieces)).toRead,
   });

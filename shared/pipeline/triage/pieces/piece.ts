@@ -30,3 +30,5 @@ export function pieceSize({ path, hunks }: Pick<Piece, 'path' | 'hunks'>): numbe
   }
   return size;
 }
+
+export const totalSize = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + pieceSize(piece), 0);

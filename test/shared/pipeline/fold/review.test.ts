@@ -1,6 +1,4 @@
 import { expect, test } from '@jest/globals';
-import { unread } from '../../../../shared/core/review/unread.ts';
-import { settle } from '../../../../shared/pipeline/plan/coverage.ts';
 import { planReview } from '../../../../shared/pipeline/plan/plan-review.ts';
 import { quote } from '../../../../shared/pipeline/plan/quote.ts';
 import { openHarness } from '../../../support/harness.ts';
@@ -28,7 +26,7 @@ test('a large codemod is read through its examples, and a defect made by hand is
   expect(result.files.filter(({ disposition }) => disposition === 'folded').length).toBeGreaterThan(120);
   const shown = changedLines(callsTo('read')).filter(({ text }) => text.includes('logger.warn('));
   expect(result.edits).toMatchObject([{ before: 'warn', after: 'warning', count: 900, shown: shown.length }]);
-  expect(new Set(shown.map(({ path }) => path.split('/')[1])).size).toBe(7);
+  expect(new Set(shown.map(({ path }) => path.split('/')[1])).size).toBe(3);
   expect(callsTo('read')[0].prompt).toContain('example of 900+ edits in 100+ files');
   expect(api.inputTokens()).toBeLessThan(15_000);
 });
@@ -89,7 +87,7 @@ test('critical files are folded only if the change is still too large', async ()
   };
 
   expect(await withCritical(5)).toEqual({ calls: 1, folded: 0 });
-  expect(await withCritical(70)).toEqual({ calls: 1, folded: 70 });
+  expect(await withCritical(120)).toEqual({ calls: 1, folded: 120 });
 });
 
 test.each([
@@ -105,21 +103,13 @@ test.each([
   expect(edits).toMatchObject([{ shown: 0 }]);
 });
 
-test('a further example is folded if the cap leaves it unread, but not if it failed or raised a doubt', async () => {
-  const { base, head } = codemod(40);
-  const { plan } = await planReview(planInput(base, head, { maxCost: 0.06 }));
-  const [skipped, refused, doubted] = plan.folding.extras;
-  const failed = new Map([
-    [skipped, unread('cap')],
-    [refused, unread('refused')],
-    [doubted, unread('cap')],
-  ]);
+test('a folded change is shown in the same pieces under any cap', async () => {
+  const { base, head } = codemod(150);
+  const piecesAt = async (maxCost: number) =>
+    (await planReview(planInput(base, head, { maxCost }))).units.flatMap(({ pieces }) => pieces);
 
-  const settled = settle(plan, failed, new Set([doubted]));
+  const cheap = await piecesAt(0.02);
 
-  expect([skipped, refused, doubted].map((path) => fileAt(settled, path))).toMatchObject([
-    { disposition: 'folded', foldedLines: 12 },
-    { disposition: 'unreviewed' },
-    { disposition: 'unreviewed' },
-  ]);
+  expect(cheap).toHaveLength(3);
+  expect(await piecesAt(5)).toEqual(cheap);
 });

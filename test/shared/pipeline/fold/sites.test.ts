@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { MASK } from '../../../../shared/core/secrets/mask.ts';
 import { findSites } from '../../../../shared/pipeline/fold/sites.ts';
-import { keepsSpacing, loosenessOf } from '../../../../shared/pipeline/fold/spacing.ts';
+import { loosenessOf } from '../../../../shared/pipeline/fold/spacing.ts';
 
 function sitesOf(path: string, diff: string, above = '') {
   const lines = diff.split('\n');
@@ -53,15 +53,6 @@ test('an import that is renamed and re-sorted is one site with one edit', () => 
   const diff = '+import jakarta.ws.rs.Path;\n import java.util.List;\n-import javax.ws.rs.Path;';
 
   expect(sitesOf('A.java', diff)).toMatchObject([{ blocks: [{}, {}], edits: [{ before: 'javax', after: 'jakarta' }] }]);
-});
-
-test.each([
-  ['-old(a, b)\n+renamed(a, b)', true],
-  ['-f(a, b)\n+f(a ,b)', false],
-  ['-a\n kept\n+b', false],
-  ['-a\n+b\n+', false],
-])('whether %j keeps its spacing is %s', (diff, keeps) => {
-  expect(keepsSpacing({ oldStart: 1, newStart: 1, heading: '', lines: diff.split('\n') })).toBe(keeps);
 });
 
 test('an import that is there for its effects is not paired', () => {
