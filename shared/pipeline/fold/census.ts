@@ -12,24 +12,27 @@ export const LEAST_FILES = 3;
 
 /** Which edits a change repeats. */
 export interface Census {
-  /** Of each file that may be folded. */
+  /** The sites of each file that may be folded, by path. */
   sites: Map<string, Site[]>;
   /** Edits that are repeated, whatever their neighbours. Commonest first. */
   changes: Group[];
-  /** Edits that are repeated between the same kinds of token and for the same owner. Only these fold. Commonest first. */
+  /**
+   * Repeated edits, split by the kinds of token beside them and by their owner (see owners.ts). Only these are folded.
+   * Commonest first.
+   */
   patterns: Group[];
   /** The sites that hold nothing but instances of patterns, with those patterns. */
   routine: Map<Site, Group[]>;
   variants: Variant[];
 }
 
-/** @param diffs The files as they were parsed. */
+/** @param diffs The whole change, before triage. */
 export async function takeCensus(
   files: TriagedFile[],
   diffs: FileDiff[],
   snapshot: Snapshot | undefined,
 ): Promise<Census> {
-  // A remark tells of something beyond the lines, such as a new mode, which no example would show.
+  // A file with a remark, such as a new mode, has changed in a way that no example of its lines would show.
   const plainlyEdited = new Set(
     diffs
       .filter((file) => (file.status === 'modified' || file.status === 'renamed') && remarksOn(file).length === 0)

@@ -1,3 +1,9 @@
+// Folding shows a model a few examples of each edit that a change repeats, in place of all of them. The steps:
+// 1. sites.ts cuts each file's diff into _sites_, and reduces each site to edits of tokens.
+// 2. census.ts counts the edits. One that recurs in like places is a _pattern_, and a site of only patterns is _routine_.
+// 3. examples.ts picks the sites that stand for each pattern, and layout.ts hides the other routine sites.
+// 4. Hidden lines may hold _slips_: an edit made slightly wrong (variants.ts) or not made (leftovers.ts). Those are
+//    reported without a model. Lines that only might have been missed are shown to it (lookalikes.ts).
 import type { Hunk } from '../../core/diff/file-diff.ts';
 import type { Finding } from '../../core/review/issue.ts';
 import type { FileEntry, RepeatedEdit } from '../../core/review/result.ts';

@@ -26,7 +26,7 @@ export function splitImports(path: string, rows: Row[]): { imports: Row[][]; oth
   return { imports, others };
 }
 
-/** Zero if the statement runs on past the block. */
+/** The number of rows that a statement takes, or zero if it continues past the last row. */
 function statementLength(rows: Row[], start: number): number {
   if (!/[{(,\\]\s*$/.test(rows[start]?.text ?? '')) return 1;
   let end = start + 1;

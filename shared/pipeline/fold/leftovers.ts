@@ -33,10 +33,10 @@ interface Search {
 
 const MAX_LINE_CHARS = 1000;
 const GENERATED_HEADER = /^(?:.*\n){0,9}[ \t]*(?:\/\/|#|\/?\*|--|<!--).*(?:@generated\b|DO NOT EDIT)/i;
-/** These tell of the old form on purpose. */
+/** Change logs and upgrade guides, which mention the old form on purpose. */
 const HISTORY = /(?:^|\/)(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+)(?:\.(?:md|rst|txt))?(?:\/|$)/i;
 
-const isMeant = ({ form, places }: Search): boolean => places.length > form.mostLeft;
+const isLeftOnPurpose = ({ form, places }: Search): boolean => places.length > form.mostLeft;
 
 export async function findLeftovers(changes: Group[], tree: Surroundings): Promise<Leftover[]> {
   const { snapshot } = tree;
@@ -56,15 +56,15 @@ export async function findLeftovers(changes: Group[], tree: Surroundings): Promi
     if (!GENERATED_HEADER.test(text.slice(0, 1000))) searchFile(path, text, anchors, byAnchor);
   }
 
-  // The best attested form comes first, and claims the line.
+  // A line that matches several forms is put down to the first, which is the one that was edited most often.
   const found = new Map<string, Map<number, Group>>();
-  for (const { form, places } of searches.filter((search) => !isMeant(search))) {
+  for (const { form, places } of searches.filter((search) => !isLeftOnPurpose(search))) {
     for (const { path, line } of places) {
       const lines = found.get(path) ?? new Map<number, Group>();
       if (!lines.has(line)) found.set(path, lines.set(line, form.of));
     }
   }
-  const common = searches.filter((search) => search.form.isBare && isMeant(search)).map(({ form }) => form);
+  const common = searches.filter((search) => search.form.isBare && isLeftOnPurpose(search)).map(({ form }) => form);
   return quote(found, common, tree);
 }
 
@@ -100,11 +100,6 @@ async function sourceTest({ snapshot, settings, diffs }: Surroundings): Promise<
     !(attributeOf(path) ?? (isLockFile(path) || isBuildOutput(path)));
 }
 
-function holdsAll(row: string, parts: string[]): boolean {
-  for (const part of parts) if (!row.includes(part)) return false;
-  return true;
-}
-
 function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<string, Set<Search>>): void {
   const kind = kindOfFile(path);
   let [line, aboveStart, start, end] = [0, 0, 0, -1];
@@ -121,11 +116,11 @@ function searchFile(path: string, text: string, anchors: RegExp, byAnchor: Map<s
     const inComment = isComment(row);
     for (const search of live) {
       const { form, places } = search;
-      if (!holdsAll(row, form.parts) || !form.kinds.has(kind) || form.inComment !== inComment) continue;
-      if (!form.pattern.test(row)) continue;
+      if (!form.kinds.has(kind) || form.inComment !== inComment) continue;
+      if (!form.parts.every((part) => row.includes(part)) || !form.pattern.test(row)) continue;
       if (form.above !== undefined && form.above !== text.slice(aboveStart, start).trim()) continue;
       if (places.at(-1)?.line !== line || places.at(-1)?.path !== path) places.push({ path, line });
-      if (isMeant(search)) live.delete(search);
+      if (isLeftOnPurpose(search)) live.delete(search);
     }
   }
 }

@@ -17,24 +17,27 @@ export interface Lookalike {
 interface Place {
   path: string;
   line: number;
-  /** Removals of its best phrase for each line that still has it: what reading the line is worth. */
+  /** How likely it is that the line was missed: for its best phrase, the lines that lost it over those that keep it. */
   score: number;
 }
 
 const MAX_LOOKALIKES = 1000;
 const LEAST_SCORE = 0.15;
-/** A single removal may be chance. */
+/** Taken off each count of removals, because a single removal may be chance. */
 const DISCOUNT = 0.5;
-/** A line scores by the count over all files, and by this share of the count within its own. */
+/** The weight of a phrase's ratio within the line's own file, which is added to its ratio over all files. */
 const LOCAL_WEIGHT = 0.5;
 
 const scoreOf = (removed: number, left: number): number => (removed - DISCOUNT) / left;
-/** As in `'./a'` to `'./a.ts'`. The check for leftovers knows these well, and each has phrases of its own. */
+/**
+ * Whether an edit appends to a string, as in `'./a'` to `'./a.ts'`. The check for leftovers covers these, and their
+ * many different phrases would crowd out the others.
+ */
 const extendsString = ({ before, origin }: TokenEdit): boolean =>
   before === '' && origin !== undefined && origin.row.text[origin.column] === origin.row.text[origin.stringAt];
 const saysLittle = (edit: TokenEdit): boolean => edit.setting === '' || extendsString(edit);
 
-/** Best first. They depend on the change alone. */
+/** The likeliest to have been missed come first. */
 export async function findLookalikes(census: Census, tree: Surroundings): Promise<Lookalike[]> {
   const diffs = new Map(tree.diffs.map(({ path, hunks }) => [path, hunks]));
   const best = (await scoreLines(census, diffs, tree))
@@ -83,7 +86,7 @@ async function scoreLines(
     for (const place of places.splice(first)) {
       const local = place.phrases.map((phrase) => scoreOf(own?.get(phrase) ?? 0, leftHere.get(phrase) ?? 1));
       place.score = LOCAL_WEIGHT * Math.max(0, ...local);
-      // A phrase's score only falls as more files are read, so hopeless lines need not be kept.
+      // A score can only fall as more files are read, so a line that is already too low is dropped to save memory.
       if (bestScore(place, counts, left) >= LEAST_SCORE) places.push(place);
     }
   }

@@ -33,7 +33,7 @@ const signAt = (tokens: Token[], index: number): string => {
   return token && token.stringAt < 0 ? token.text : '';
 };
 
-/** Its operands. A prefix, such as `!` or `await`, has only the one after it. */
+/** The names of its operands. A prefix operator, such as `!` or `await`, has only the one after it. */
 export function namesOfOperator(place: Place): string[] | undefined {
   const { tokens, index } = place;
   let first = index;
@@ -74,7 +74,10 @@ function namesOfBlock(place: Place): string[] | undefined {
   return names.length > 0 ? [...names, key] : undefined;
 }
 
-/** `enabled` is named by the key or section that it is under, and `value` by the `name` beside it. */
+/**
+ * A key such as `enabled` or `value` says little alone. This finds the key or section above it, or the `name` beside
+ * it.
+ */
 function parentOfKey(place: Place, own: string[]): string[] {
   const above = place.above();
   if (own.join() === 'value') return [above.at(-1)?.trim() ?? ''];

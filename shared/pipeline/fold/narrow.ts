@@ -23,7 +23,7 @@ export function narrow(pieces: Piece[], blocks: Block[], context: number): Piece
   });
 }
 
-/** Context stops at a folded line, so every range is a true part of the diff. */
+/** The ranges of a hunk to show. Context stops at a folded line, so that no range has a gap in it. */
 function rangesOf(blocks: Block[], context: number): [number, number][] {
   const ranges: [number, number][] = [];
   for (const { hunk, from, to } of blocks) {

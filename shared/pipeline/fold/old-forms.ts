@@ -4,14 +4,17 @@ import { LEAST_FILES } from './census.ts';
 import { literal, type Outline, outlinesOf, shapeOf, surroundingsOf, wordAfter, wordBefore } from './shapes.ts';
 import type { Group } from './sites.ts';
 
-/** A form of code that an edit was often made to. */
+/** What code looked like before a repeated edit. A line of the head that still looks so may have been missed. */
 export interface OldForm {
   of: Group;
-  /** For one line. */
+  /** Matches a line that still has this form. */
   pattern: RegExp;
-  /** Texts that every match holds. Most patterns are never compiled, because no line has all of these. */
+  /** Texts that every matching line holds. Testing for these first spares running thousands of patterns on a line. */
   parts: string[];
-  /** A word in them, and the signs that follow it: in a migrated tree, `types'` is far rarer than `types`. */
+  /**
+   * The word for which files are scanned. `signs` is the punctuation after it, which narrows the scan: after a
+   * migration, `types'` is far rarer than `types`.
+   */
   anchor: string;
   signs: string;
   /** What the line above must be, if that matters. */
@@ -22,9 +25,9 @@ export interface OldForm {
   isBare: boolean;
   /** How many instances had this form. */
   edited: number;
-  /** If it is left more often than this, it is taken as meant. */
+  /** If more lines than this still have the form, they are taken to be left on purpose. */
   mostLeft: number;
-  /** The kinds of file in which they lay. */
+  /** The kinds of file in which the edit was made. Only these are searched. */
   kinds: Set<string>;
 }
 
@@ -39,10 +42,10 @@ const LEAST_EDITED = 5;
 const MAX_FORMS = 2000;
 const EDITS_PER_LEFTOVER = 5;
 const MAX_LEFT = 20;
-/** A word alone says less than a form does, so it must be much nearer to gone. */
+/** A lone word is weaker evidence than a form, so it is reported only if it was edited this often for each use left. */
 const EDITS_PER_SURVIVOR = 20;
 const MAX_SURVIVORS = 6;
-/** Neighbours are a closed set if at most this share of the instances has one that no other has. */
+/** The words beside an edit count as a fixed set if at most this share of them are met only once. */
 const NOVELTY = 0.02;
 const MAX_NEIGHBOURS = 100;
 const LAST_WORD = /^.*\b(\w{2,})(\W*)/;
@@ -50,17 +53,11 @@ const LAST_WORD = /^.*\b(\w{2,})(\W*)/;
 export const kindOfFile = (path: string): string => nameOf(path).replace(/^.+\./, '.') + (isTest(path) ? ' test' : '');
 export const isComment = (line: string): boolean => /^\s*(?:\/[/*]|\*(?:\s|$)|#\s|<!--)/.test(line);
 
-/** Best attested first. */
+/** The forms that were edited most often come first. */
 export function oldFormsOf(changes: Group[]): OldForm[] {
-  const kinds = new Map<string, string>();
-  const kindOf = (path: string): string => {
-    const kind = kinds.get(path) ?? kindOfFile(path);
-    kinds.set(path, kind);
-    return kind;
-  };
   return changes
     .filter(({ instances }) => instances.length >= LEAST_EDITED)
-    .flatMap((of) => formsOf(of, kindOf))
+    .flatMap(formsOf)
     .sort((a, b) => b.edited - a.edited)
     .slice(0, MAX_FORMS)
     .concat(changes.flatMap(vanishingWord));
@@ -78,7 +75,7 @@ function vanishingWord(of: Group): OldForm[] {
   const isQualifier = inCode.filter(({ old, end }) => `${old}${end}`.includes(`${anchor}.`)).length > inCode.length / 2;
   const extensions = new Set(inCode.map(({ path }) => kindOfFile(path).replace(/ test$/, '')));
   const kinds = new Set([...extensions].flatMap((extension) => [extension, `${extension} test`]));
-  // An import of another package under the same root, such as `javax.net`, is meant.
+  // Imports are skipped: another package under the same root, such as `javax.net`, is left on purpose.
   const pattern = new RegExp(`^(?!\\s*(?:import|from|use|using)\\b).*\\b${anchor}${isQualifier ? '\\.\\w' : '\\b'}`);
   return [
     {
@@ -97,7 +94,7 @@ function vanishingWord(of: Group): OldForm[] {
   ];
 }
 
-function formsOf(of: Group, kindOf: (path: string) => string): OldForm[] {
+function formsOf(of: Group): OldForm[] {
   const tallies = new Map<string, Tally>();
   const [starts, ends]: [string[], string[]] = [[], []];
   for (const { edit, site } of of.instances) {
@@ -129,7 +126,7 @@ function formsOf(of: Group, kindOf: (path: string) => string): OldForm[] {
     const { parts, above } = shape;
     const [, anchor, signs = ''] = parts.map((part) => LAST_WORD.exec(part)).find(Boolean) ?? [];
     const isBare = isNear && !outline.lead && !outline.tail && above === undefined;
-    const kinds = new Set(paths.map(kindOf));
+    const kinds = new Set(paths.map(kindOfFile));
     const mostLeft = Math.min(MAX_LEFT, paths.length / EDITS_PER_LEFTOVER);
     return anchor
       ? {
@@ -149,7 +146,8 @@ function formsOf(of: Group, kindOf: (path: string) => string): OldForm[] {
   });
 }
 
-// If `javax` was edited before the same few words throughout, then `javax.net` is something else and was not missed.
+// This and `usualAfter` limit a form to the neighbours with which it was edited. If `javax` was edited only before
+// `.ws` and `.servlet`, then `javax.net` is something else and was not missed.
 function usualBefore(starts: string[]): string {
   const words = closedSet(starts.map(wordBefore))?.map((text) => (/^\w/.test(text) ? '\\b' : '^\\s*') + literal(text));
   if (words) return `(?<=${words.join('|')})`;
@@ -169,7 +167,7 @@ function signPattern(char: string, edge: string): string {
   return /\w/.test(char) ? '\\w' : literal(char);
 }
 
-/** The distinct values, unless a further instance might well bring a new one. */
+/** The distinct values, or undefined if they vary so much that one more instance might well bring a new one. */
 function closedSet(values: string[]): string[] | undefined {
   const counts = new Map<string, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);

@@ -1,5 +1,5 @@
-// `true` to `false` means one thing for `verbose` and another for `rejectUnauthorized`. So an edit of a literal or an
-// operator is repeated only where the names that it belongs to are the same.
+// An edit's _owner_ is the key, callee or operand that its literal or operator belongs to. `true` to `false` means one
+// thing for `verbose` and another for `rejectUnauthorized`, so such edits count as repeated only with the same owner.
 import { isDocumentation } from '../../core/settings/path-kinds.ts';
 import { isImport } from './imports.ts';
 import { isLiteralWord, isOperator, namesOfLiteral, namesOfOperator, type Place } from './names.ts';
@@ -26,7 +26,7 @@ export function ownerOf(path: string, { before, after, origin }: TokenEdit, abov
   const [olds, news] = [valuesIn(path, lead, before, tail, above), valuesIn(path, lead, after, tail, above)];
   if (spelling(olds) === spelling(news)) return '';
 
-  // Any values between the first and the last have their names inside the edit, or share those of the two.
+  // The first and last values are enough: any between them share their names, or have names inside the edit itself.
   const names = [olds[0], olds.at(-1), news[0], news.at(-1)].flatMap((place) => {
     if (!place) return [];
     const isSign = isOperator(place.tokens, place.index);

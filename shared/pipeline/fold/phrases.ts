@@ -1,4 +1,5 @@
-// The short runs of words that a change takes out of lines. They need no pairing of old and new, so hand edits count too.
+// A _phrase_ is a short run of words. Counting those that a change removes needs no match between old and new lines, so
+// it works for edits made by hand too.
 import type { Site } from './sites.ts';
 
 export const MAX_PHRASED_CHARS = 300;

@@ -11,7 +11,9 @@ export const exampleRemark = (edits: number, files: number): string =>
 export const isFromFold = ({ remarks }: Piece): boolean =>
   remarks.some((remark) => remark === EXCERPT || remark === LEFT_UNCHANGED || remark.startsWith(EXAMPLE));
 
-/** Remarks are part of the cache's key, which an exact count would change with every push. */
+/**
+ * Rounds down, as in `900+`. Remarks are part of a piece's cache key, which an exact count would change on every push.
+ */
 function roughly(count: number): string {
   const step = 10 ** (String(count).length - 1);
   return step === 1 ? String(count) : `${count - (count % step)}+`;

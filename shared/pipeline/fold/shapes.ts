@@ -1,8 +1,11 @@
-// What the code looked like where one edit was made, from the bare old text to its whole line.
+// Describes the code around one edit at several widths, from the old text alone to its whole line, and turns each
+// description into a regular expression that finds other code like it.
 import type { TokenEdit } from './token-edits.ts';
 
 export interface Shape {
-  /** Three parts of a regular expression for one line. */
+  /**
+   * With `old` and `tail`, a regular expression for one line: what precedes the old text, that text, and what follows.
+   */
   lead: string;
   old: string;
   tail: string;
@@ -35,7 +38,10 @@ export function surroundingsOf({ before, origin }: TokenEdit): Surroundings | un
   return { start: row.text.slice(0, column), old, end: row.text.slice(column + old.length) };
 }
 
-/** A shape in plain text, which is much cheaper to count. */
+/**
+ * A shape as plain text, so that equal ones can be counted. `near` is the old text with the words beside it, `line` its
+ * whole line, `suffix` a string that was appended to, and `opening` the first word of a line that gained text.
+ */
 export type Outline = { kind: 'near' | 'line' | 'suffix' | 'opening'; lead: string; tail: string; above?: string };
 
 export function outlinesOf({ before, origin }: TokenEdit, { start, old, end }: Surroundings): Outline[] {
@@ -77,9 +83,9 @@ export function shapeOf({ kind, lead, tail, above }: Outline, old: string, after
   }
   const [opens, closes] =
     kind === 'line' ? ['^\\s*', '\\s*$'] : [/^\w/.test(whole) ? '\\b' : '', /\w$/.test(whole) ? '\\b' : ''];
-  // A string that has a suffix of its own needs no other.
+  // A string that already ends in an extension, as `'./a.json'` does, was not missed.
   const body = kind === 'suffix' ? `\\w[^${tail}]*(?=${tail})(?<!\\.\\w+)` : '';
-  // The new form may hold the old one.
+  // The new text may contain the old, as `warning` does `warn`, and must not match.
   const now = after.length > old.length && kind !== 'line' && literal(after);
   return {
     lead: opens + literal(lead) + body,

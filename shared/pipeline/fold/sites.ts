@@ -13,12 +13,12 @@ export interface Block {
   to: number;
 }
 
-/** What is shown or folded as one: a block, or the blocks between which an import moved. */
+/** The smallest thing that is shown or folded: one block, or all the blocks between which an import moved. */
 export interface Site {
   path: string;
   blocks: Block[];
   edits: TokenEdit[];
-  /** False if some of it could not be reduced to edits, or its edits do not tell the whole story. */
+  /** False if `edits` do not fully describe the site, which is then always shown. */
   isUnderstood: boolean;
 }
 
@@ -38,7 +38,7 @@ interface Statement {
   draft: Draft;
 }
 
-/** How far above an edit its owner is sought. */
+/** How many lines above an edit are searched for the name that it belongs to. */
 const LINES_IN_SIGHT = 30;
 
 export const linesOf = ({ blocks }: Site): number => blocks.reduce((sum, { from, to }) => sum + to - from, 0);
@@ -50,7 +50,7 @@ export function findSites(path: string, hunks: Hunk[], isLoose: Looseness): Site
   const [oldImports, newImports]: [Statement[], Statement[]] = [[], []];
   for (const draft of drafts) {
     const rows = [...draft.removed, ...draft.added];
-    // Masked values look alike when they are not.
+    // Two different secrets look the same once masked, so their lines cannot be compared.
     if (!isTractable(rows) || rows.some(({ text }) => text.includes(MASK))) {
       draft.site.isUnderstood = false;
       continue;
@@ -77,7 +77,7 @@ export function findSites(path: string, hunks: Hunk[], isLoose: Looseness): Site
     else site.isUnderstood = false;
   }
   const sites = [...new Set(drafts.map(({ site }) => site))];
-  // Edits that are each common can still add up to a lost bracket.
+  // If the file as a whole gains or loses a bracket, show the sites to blame, however common their edits are.
   if (sites.reduce((sum, site) => sum + bracketsOpened(site), 0) !== 0) {
     for (const site of sites) if (bracketsOpened(site) !== 0) site.isUnderstood = false;
   }
@@ -94,7 +94,7 @@ function compare(removed: Row[], added: Row[], draft: Draft): number | undefined
   const { site, isLoose, line } = draft;
   if (removed.length + added.length === 0) return 0;
   const edits = editsBetween(removed, added, isLoose, line);
-  // A lone empty line has no token, but where spacing counts it is an edit.
+  // An empty line has no tokens, but adding or removing one is an edit where spacing matters.
   if (edits?.length === 0 && !isLoose && removed.length !== added.length) {
     edits.push(tokenlessEdit('(an empty line)', added.length > removed.length ? '(added)' : '(removed)', line));
   }

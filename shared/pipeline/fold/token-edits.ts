@@ -5,13 +5,13 @@ import { isWord, kindOf, type Row, spell, type Token, tokenize } from './tokens.
 export interface TokenEdit {
   before: string;
   after: string;
-  /** Equal for edits of the same tokens, wherever they stand. */
+  /** A key that is the same for all edits of the same tokens, wherever they stand. */
   change: string;
   /** The kinds of the tokens on either side. */
   setting: string;
   /** For an edit of a literal or an operator, the names that it belongs to. */
   owner?: string;
-  /** In the head. */
+  /** The line of the head at which the edit stands. */
   line: number;
   /** Where `before` stood. Absent for new lines, and for edits that alter no token. */
   origin?: { row: Row; column: number; stringAt: number };

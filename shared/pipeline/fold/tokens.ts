@@ -46,7 +46,10 @@ export function tokenize(rows: Row[], isLoose: boolean): Token[] {
 }
 
 const isDirective = ({ text }: Row): boolean => /^\s*#/.test(text);
-/** A comment or a directive would swallow a line that is joined to it, and a keyword would gain an operand. */
+/**
+ * Whether the line break after a row matters. A comment or directive would swallow the next line if it were joined on,
+ * and a keyword such as `return` would gain an operand.
+ */
 const endsAtBreak = ({ text }: Row): boolean => /\/\/|#|\b(?:return|yield|break|continue)\s*$/.test(text);
 
 export function tokenizeRow(row: Row): Token[] {
@@ -62,7 +65,7 @@ export function tokenizeRow(row: Row): Token[] {
   });
 }
 
-/** The space in `a - -b` does. */
+/** False for a space that can be ignored. One in a string cannot, nor one between operators, as in `a - -b`. */
 function carriesMeaning({ text, stringAt }: Token, index: number, all: Token[]): boolean {
   if (stringAt >= 0 || !isSpace(text)) return true;
   return OPERATOR.test(all[index - 1]?.text ?? '') && OPERATOR.test(all[index + 1]?.text ?? '');

@@ -1,7 +1,7 @@
 import { diffChars } from 'diff';
 import type { Group, Instance } from './sites.ts';
 
-/** A rare edit that is nearly a common one. */
+/** A rare edit that is so close to a common one that it is probably a mistyping of it. */
 export interface Variant {
   of: Group;
   before: string;
@@ -44,7 +44,7 @@ function isMisspelling(text: string, usual: string): boolean {
   if (usual.length < 3 || usual.length > MAX_COMPARED_CHARS || Math.abs(text.length - usual.length) > 1) return false;
   const parts = diffChars(usual, text, { maxEditLength: 2 });
   const differing = parts?.filter(({ added, removed }) => added || removed).map(({ value }) => value) ?? [];
-  // Brackets and spaces follow the code around an edit.
+  // A difference in brackets or spaces comes from the code around the edit, and is no typing error.
   if (differing.length === 0 || differing.some((chars) => /[\s()[\]{}]/.test(chars))) return false;
   // A short name with another letter, as `.js` beside `.ts`, is another name.
   const words = new Set(text.match(/\w+/g));
@@ -56,7 +56,7 @@ function isMisspelling(text: string, usual: string): boolean {
   );
 }
 
-/** A stutter shows only beside the signs around it. */
+/** Adds the characters on either side, without which a doubled sign, as in `.//index`, looks like the usual edit. */
 function withNeighbours({ edit: { before, after, origin } }: Instance): { before: string; after: string } {
   if (!origin) return { before, after };
   const left = /\S{0,3}$/.exec(origin.row.text.slice(0, origin.column))?.[0] ?? '';

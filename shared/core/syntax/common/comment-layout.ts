@@ -10,7 +10,10 @@ export interface LaidOut extends Span {
   layout: string;
 }
 
-/** The passage that begins at this line, if one does: the index after it, and its sample if that is not all of it. */
+/**
+ * Recognises a passage whose layout matters, if one begins at this line. Gives the index of the line after it, and the
+ * part that matters if that is not all of it.
+ */
 type Passage = (lines: string[], at: number) => { end: number; sample?: string[] } | undefined;
 
 const TAB_WIDTH = 8;
@@ -26,13 +29,13 @@ function firstAfter(lines: string[], start: number, test: (line: string) => bool
   return at;
 }
 
-/** From a line that opens it up to one that ends it, or to the end of the comment. */
+/** A passage that runs from a line that opens it up to one that ends it, or to the end of the comment. */
 const upTo =
   (opens: RegExp, ends?: RegExp): Passage =>
   (lines, at) =>
     opens.test(lines[at] as string) ? { end: firstAfter(lines, at, (line) => ends?.test(line) === true) } : undefined;
 
-/** Between two lines that belong to it. */
+/** A passage whose first and last lines are markers that belong to it. */
 const fenced =
   (opens: RegExp, closes: RegExp): Passage =>
   (lines, at) =>
@@ -49,7 +52,7 @@ const preformatted: Passage = (lines, at) => {
   return { end, sample: sample.replace(/^\n+/, '').trimEnd().split('\n') };
 };
 
-/** YAML that nothing announces: a bare key, and then another. */
+/** YAML with no fence or marker around it, recognised by a key with no value that is followed by another key. */
 const mapping: Passage = (lines, at) =>
   /^\s*(?:- )?[\w./"'-]+:$/.test(lines[at] as string) && /^\s*(?:- )?[\w./"'-]+:(?:\s|$)/.test(lines[at + 1] ?? '')
     ? { end: firstAfter(lines, at, isBlank) }

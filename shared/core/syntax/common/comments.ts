@@ -25,7 +25,10 @@ const ADDRESSED_TO_A_TOOL = [
   /(?:biome|deno-lint|prettier|dprint)-ignore|x-release-please|\{"\$/,
 ];
 const OBEYED = new RegExp(`^(?:${ADDRESSED_TO_A_TOOL.map(({ source }) => source).join('|')})`);
-/** These apply to a node or a region. Any other may apply to a line, so what stands on that line matters. */
+/**
+ * Directives that apply to a node or a region. Any other directive may apply to a line, so moving code on or off that
+ * line is a real change.
+ */
 const IGNORES_LINES =
   /^\s*(?:istanbul|prettier|webpack|globals?\b|exported|eslint(?:-disable|-enable|-env)?(?:\s|$)|[@#]__|\/\s*<|@(?:type|satisfies|vite|jsx|flow|\w+-environment))/m;
 

@@ -1,7 +1,7 @@
 // Where the preprocessor can see spacing: `#x` turns an argument into a string, with the spaces between its tokens.
 import type { CToken } from './c-lexer.ts';
 
-/** For macros from other files, the name is all that there is to go by. */
+/** Macros from other files cannot be inspected, so their names must suggest whether they quote an argument. */
 const QUOTING_NAME = /stringi?[fz]|stringis|^_*(\w+_)?(x?str|to_?str(ing)?|quote)\d?_*$/i;
 /** These quote an argument only to report on it. */
 const REPORTING_NAME = /ASSERT|EXPECT|CHECK|REQUIRE|VERIFY/;

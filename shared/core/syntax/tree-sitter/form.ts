@@ -22,7 +22,7 @@ export function formOf(
     rule(node, tree);
   }
 
-  // Places are counted in words, since formatters move comments past commas and brackets.
+  // A comment's place is the number of words before it, since formatters move comments past commas and brackets.
   const words: Token[] = [];
   const printed = print(tree.nodes[0], (token) => {
     if (token.type !== token.text || /\w/.test(token.text)) words.push(token);

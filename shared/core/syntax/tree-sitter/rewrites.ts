@@ -26,13 +26,13 @@ export function drop(node: Node, ...types: string[]): void {
   node.children = node.children.filter((child) => !types.includes(child.type));
 }
 
-/** Only after an item: `(,)` is not `()`. */
+/** Drops the comma only if an item precedes it, since `(,)` is not `()`. */
 export function dropTrailingComma({ children }: Node): void {
   const last = children.length - (CLOSERS.has(children.at(-1)?.type ?? '') ? 2 : 1);
   if (children[last]?.type === ',' && !/^[,([{<|]$/.test(children[last - 1]?.type ?? ',')) children.splice(last, 1);
 }
 
-/** Where a lone item's comma is what makes a tuple. */
+/** For lists in which the comma after a lone item must stay, because it makes a tuple. */
 export function dropCommaAfterSeveral(node: Node): void {
   if (countOf(node, ',') > 1) dropTrailingComma(node);
 }

@@ -1,4 +1,4 @@
-// A macro sees tokens, and not the code that they resemble.
+// A Rust macro receives raw tokens, so a rewrite that is safe in ordinary code may change what it does.
 import { dedent, dropTrailingComma } from './rewrites.ts';
 import { childOf, type Mark, type Node, oneOf, sourceOf, type Tree } from './tree.ts';
 
