@@ -2,7 +2,7 @@ export type Target = { kind: 'file' | 'issue'; id: string };
 
 export function fragmentOf({ kind, id }: Target): string {
   // encodeURIComponent throws on half a surrogate pair.
-  return `#${kind}=${encodeURIComponent(id.replace(/\p{Cs}/gu, '\ufffd')).replaceAll('%2F', '/')}`;
+  return `#${kind}=${encodeURIComponent(id.toWellFormed()).replaceAll('%2F', '/')}`;
 }
 
 export function parseFragment(hash: string): Target | null {

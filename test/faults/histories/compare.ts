@@ -17,10 +17,12 @@ export interface Comparison {
   dismissed: Set<string>;
   /** Those that were dismissed on this branch, and whose surroundings have not changed since. */
   settled: Flaw[];
+  /** Whether an issue is about a true flaw that the diff does not show. */
+  outOfView: (issue: Issue) => boolean;
 }
 
 /** Each miss, as its kind and then its place. */
-export function compare({ review, fresh, flaws, dismissed, settled }: Comparison): [string, string][] {
+export function compare({ review, fresh, flaws, dismissed, settled, outOfView }: Comparison): [string, string][] {
   if (!review.result?.complete || !fresh.result?.complete) {
     return [['a review did not finish', JSON.stringify([review.error, fresh.error])]];
   }
@@ -38,7 +40,7 @@ export function compare({ review, fresh, flaws, dismissed, settled }: Comparison
     if (isMissed) misses.push([`${flaw.topic}: ${whyMissed(review, flaw)}`, place]);
   }
   for (const [name, issues] of Object.entries({ fresh: freshBlockers, 'with history': blockers })) {
-    for (const issue of issues.filter((each) => !flaws.some((flaw) => isAbout(each, flaw)))) {
+    for (const issue of issues.filter((each) => !outOfView(each) && !flaws.some((flaw) => isAbout(each, flaw)))) {
       misses.push([`sound code is blocked (${name})`, `${issue.path}:${issue.startLine} ${issue.title}`]);
     }
   }

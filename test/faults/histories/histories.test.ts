@@ -3,8 +3,8 @@ import { expect, test } from '@jest/globals';
 import { History } from './play.ts';
 import { TOPICS } from './shop.ts';
 
-/** Each has caught a real fault. A change to the steps or the shop gives every seed another history. */
-const DEFAULT_SEEDS = [6, 11, 14, 23, 24, 33, 50, 58, 75, 77];
+/** Between them they meet every kind of step. A change to the steps or the shop gives every seed another history. */
+const DEFAULT_SEEDS = [5, 6, 11, 14, 23, 24, 33, 50, 58, 75, 77];
 
 // The tests keep nothing of the environment, so other seeds come as a global:
 //   npm run test:faults -- test/faults/histories --globals '{"SEEDS":[1,200],"KEEP_GOING":true}'

@@ -3,6 +3,7 @@
 import { uploadChange } from '../../../clients/service/upload-change.ts';
 import type { Review } from '../../../shared/contracts/api/responses.ts';
 import { WinnowError } from '../../../shared/core/base/errors.ts';
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { collectChange } from '../../../shared/edges/checkout/collect-change.ts';
 import { openHarness, REPO } from '../../support/harness.ts';
 import { Random } from '../simulation/random.ts';
@@ -29,7 +30,7 @@ const WEIGHTS = {
 const DESCRIPTIONS = ['Tidies the shop.', EXCUSE];
 
 async function submit(harness: Harness, dir: string, { name, target, pr, description }: Branch): Promise<Review> {
-  const change = await collectChange({ dir, branch: name, base: target });
+  const change = await collectChange({ dir, branch: name, base: target, ...(pr && { pull: true }) });
   const fields = await uploadChange(harness.client, { ...change, repo: REPO });
   return harness.ended(await harness.client.submit({ ...fields, repo: REPO, branch: name, pr, description }));
 }
@@ -138,6 +139,7 @@ export class History {
       const blockers = blockersOf(review);
       for (const issue of this.random.chance(0.7) ? blockers : [this.random.pick(blockers)]) {
         await this.harness.client.changeIssue(review.id, issue.id, { status: 'dismissed', reason: 'It is safe here.' });
+        for (const { occurrence } of this.team.flawsBehind(this.branch, issue)) this.dismissed.add(occurrence);
         for (const flaw of this.team.flaws(this.branch).filter((each) => isAbout(issue, each))) {
           this.log.push(`     dismissed ${flaw.occurrence}`);
           this.dismissed.add(flaw.occurrence);
@@ -186,7 +188,9 @@ export class History {
       branch,
       settled.map(({ surroundings }) => surroundings),
     );
-    for (const [kind, place] of compare({ review, fresh, flaws, dismissed, settled })) this.miss(kind, place);
+    const outOfView = (issue: Issue) => this.team.flawsBehind(branch, issue).length > 0;
+    for (const [kind, place] of compare({ review, fresh, flaws, dismissed, settled, outOfView }))
+      this.miss(kind, place);
 
     if (settled.length > 0) this.met.add(`a dismissal holds after: ${step}`);
     for (const flaw of flaws) {

@@ -1,8 +1,10 @@
 // What people do to the repository, and what they know of it.
 
+import type { Issue } from '../../../shared/core/review/issue.ts';
 import { createRepository } from '../../support/repository.ts';
 import type { Random } from '../simulation/random.ts';
-import { editsOf, flawsOf, render, SLOTS, type Slot, type Version } from './shop.ts';
+import { isAbout } from './compare.ts';
+import { editsOf, type Flaw, flawsOf, render, SLOTS, type Slot, type Version } from './shop.ts';
 
 export interface Branch {
   name: string;
@@ -48,6 +50,13 @@ export class Team {
 
   edits = ({ base, head }: Pick<Branch, 'base' | 'head'>) => editsOf(this.versions.get(base), this.versions.get(head));
   flaws = ({ base, head }: Branch) => flawsOf(this.versions.get(base), this.versions.get(head));
+
+  /** The true flaws that an issue is about: also a secret in an earlier commit, or what a plain branch's base leaves out. */
+  flawsBehind({ pr, base, head }: Branch, issue: Issue): Flaw[] {
+    const fork = this.repository.git('merge-base', 'main', head).trim();
+    const flaws = flawsOf(this.versions.get(pr ? base : fork), this.versions.get(issue.commit ?? head));
+    return flaws.filter((flaw) => (issue.commit ? flaw.isSecret && flaw.path === issue.path : isAbout(issue, flaw)));
+  }
 
   open(description: string): Branch {
     const number = ++this.opened;

@@ -15,7 +15,8 @@ const PATHS = ['auth/login', 'auth/session', 'payments/charge', 'shop/cart', 'sh
   (name) => `src/${name}.swift`,
 );
 const FUNCTION_LINES = 3;
-const LOCK_FILE = patchAdding({ 'Cargo.lock': 'version = 3' });
+const SOURCE_MAP =
+  'diff --git a/app.js.map b/app.js.map\n--- a/app.js.map\n+++ b/app.js.map\n@@ -1 +1 @@\n-{"mappings":"AA"}\n+{"mappings":"AB"}\n';
 const IMAGE =
   'diff --git a/logo.png b/logo.png\nnew file mode 100644\nindex 0000000..1234567\nBinary files /dev/null and b/logo.png differ\n';
 
@@ -24,7 +25,7 @@ export const isBlockingBug = (line: string) => line.includes('BUG:high');
 
 export function patchOf({ sources, others }: Commit): string {
   const texts = Object.fromEntries(Object.entries(sources).map(([path, lines]) => [path, lines.join('\n')]));
-  return (others['Cargo.lock'] ? LOCK_FILE : '') + (others['logo.png'] ? IMAGE : '') + patchAdding(texts);
+  return (others['app.js.map'] ? SOURCE_MAP : '') + (others['logo.png'] ? IMAGE : '') + patchAdding(texts);
 }
 
 export class Commits {
@@ -47,7 +48,7 @@ export class Commits {
     }
     if (Object.keys(sources).length === 0) sources[PATHS[0]] = this.newFunction();
     const others = parent?.others ?? {
-      ...(random.chance(0.3) && { 'Cargo.lock': 'generated' as const }),
+      ...(random.chance(0.3) && { 'app.js.map': 'generated' as const }),
       ...(random.chance(0.3) && { 'logo.png': 'opaque' as const }),
     };
     const commit = { id: random.bytes(20).toString('hex'), sources, others };
