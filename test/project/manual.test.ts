@@ -100,10 +100,11 @@ test('the README leads to every page, and every link to a heading or a file', ()
   expect(broken).toEqual([]);
 });
 
-test('the source files and scripts that it names exist', () => {
+test('the source files, folders and scripts that it names exist', () => {
   const text = ALL_PAGES.map(read).join('\n');
   const files = text.match(/(?<=[` ])(?:shared|functions|local|clients|bench|scripts|test)\/[\w./-]+\.(?:ts|mjs)\b/g);
-  expect(files.filter((file) => !existsSync(file))).toEqual([]);
+  const folders = text.match(/(?<=[` ])(?:shared|functions|local(?!\/patches)|clients|test)\/[\w/-]+(?=[`\s,])/g);
+  expect([...files, ...folders].filter((path) => !existsSync(path))).toEqual([]);
   const { scripts } = JSON.parse(read('package.json'));
   expect(text.match(/(?<=npm run )[\w:]+/g).filter((name) => !scripts[name])).toEqual([]);
 });
