@@ -6,5 +6,6 @@ import { bundleOptions } from './bundle-options.mjs';
 
 const [entry] = process.argv.splice(2, 1);
 const outfile = resolve('.cache', `${entry.replace(/\W+/g, '-')}.mjs`);
-await build({ ...bundleOptions, entryPoints: [entry], outfile, packages: 'external' });
+// Packages are left to Node, which cannot load the builds that the aliases choose for bundling.
+await build({ ...bundleOptions, alias: {}, entryPoints: [entry], outfile, packages: 'external' });
 await import(pathToFileURL(outfile).href);
