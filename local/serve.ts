@@ -30,9 +30,6 @@ export interface RunningServer {
 /** One person's laptop needs no limits, but a server spends for whoever holds a key. */
 const SERVER_DEFAULTS = { WINNOW_SLOTS: '10', WINNOW_COST_CEILING: '5' };
 
-/** Past Node's 511, a burst of connections would be dropped, and tried again only after a second. */
-const BACKLOG = 4096;
-
 const TIMEOUTS = {
   /** For receiving a request, which may be a large snapshot on a slow line. */
   requestTimeout: 30 * 60_000,
@@ -58,7 +55,7 @@ export async function startServer({ env, port, host }: ServeOptions): Promise<Ru
     server.closeAllConnections();
     await Promise.all([closed, front.supervisor.stop()]);
   };
-  await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1'), BACKLOG), 'listening').catch((error: unknown) => {
+  await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1')), 'listening').catch((error: unknown) => {
     throw cannotListen(error, host, port);
   });
   await front.supervisor.worker().catch(async (error: unknown) => {

@@ -1,6 +1,5 @@
 // The server's side of one worker process.
 import { type ChildProcess, fork } from 'node:child_process';
-import { constants, getPriority, setPriority } from 'node:os';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { type Calls, type Execution, type Report, SERVE_FLAG } from './messages.ts';
 
@@ -17,7 +16,6 @@ export class WorkerProcess {
   constructor(script: string, env: NodeJS.ProcessEnv) {
     const stdio = ['ignore', 'ignore', 'inherit', 'ipc'] as const;
     this.child = fork(script, [SERVE_FLAG], { env, execArgv: [], serialization: 'advanced', stdio: [...stdio] });
-    if (this.child.pid) giveWay(this.child.pid);
     this.child.on('message', (report: Report) => this.hear(report));
     this.ended = new Promise<string>((resolve) => {
       // Unlike `exit`, `close` comes after the last report.
@@ -53,14 +51,5 @@ export class WorkerProcess {
       if (report.kind === 'returned') call?.resolve(report.value);
       else call?.reject(report.code ? new WinnowError(report.code, report.message) : new Error(report.message));
     }
-  }
-}
-
-/** On a machine with few cores, reviews must not take the processor from the process that answers reads. */
-function giveWay(pid: number): void {
-  try {
-    setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
-  } catch {
-    // Some sandboxes forbid it, and the worker runs as well without.
   }
 }

@@ -1,16 +1,35 @@
 import './markdown.css';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
 
-// The parser is a fifth of the app, and many pages show no Markdown.
-const Rendered = lazy(async () => ({ default: (await import('./rendered-markdown.tsx')).RenderedMarkdown }));
+const Heading = ({ children }: { children?: ReactNode }): ReactNode => (
+  <p>
+    <strong>{children}</strong>
+  </p>
+);
+
+// The code under review can steer what a model writes, so an address is shown in full and never followed or loaded.
+const COMPONENTS: Components = {
+  a: ({ children, href }) => (
+    <>
+      {children}
+      {href && href !== children && ` (${href})`}
+    </>
+  ),
+  img: ({ alt }) => `[image${alt ? `: ${alt}` : ''}]`,
+  h1: Heading,
+  h2: Heading,
+  h3: Heading,
+  h4: Heading,
+  h5: Heading,
+  h6: Heading,
+};
 
 /** For text that a model or an author wrote. HTML in it is shown as text. */
 export function Markdown({ text }: { text: string }): ReactNode {
   return (
     <div className="markdown">
-      <Suspense fallback={<p aria-busy="true">{text}</p>}>
-        <Rendered text={text} />
-      </Suspense>
+      <ReactMarkdown components={COMPONENTS}>{text}</ReactMarkdown>
     </div>
   );
 }
