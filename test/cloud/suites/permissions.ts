@@ -10,6 +10,8 @@ const KEPT_FOR_FAULTS = [
   'sync: s3:ListBucket',
   'post: s3:ListBucket',
 ];
+/** To find the pull requests whose base was rewritten, which only the local host tests bring about. */
+const KEPT_FOR_REWRITES = ['sync: dynamodb:Query'];
 
 export function permissionSuite(cloud) {
   const policyOf = (name) => statementsOf(cloud.stack, cloud.functions[name].role);
@@ -34,7 +36,7 @@ export function permissionSuite(cloud) {
         .map((action) => `${name}: ${action}`),
     );
     print('Permissions', { 'calls checked': cloud.calls.length, 'granted but never used': unused.join(', ') });
-    expect(unused.filter((grant) => !KEPT_FOR_FAULTS.includes(grant))).toEqual([]);
+    expect(unused.filter((grant) => ![...KEPT_FOR_FAULTS, ...KEPT_FOR_REWRITES].includes(grant))).toEqual([]);
   });
 
   test('the state machine may invoke each step, and not the API', () => {

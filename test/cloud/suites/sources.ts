@@ -72,23 +72,23 @@ export function sourceSuite(cloud) {
     await expect(cloud.client.submit({ source })).rejects.toMatchObject({ code: 'address_not_allowed' });
   });
 
-  test('the bundles hold what is loaded only for settings, secrets and legacy text', async () => {
+  test('the bundles hold what is loaded only for settings, secrets and lock files', async () => {
     const { client, ended, model, functions } = cloud;
     const config = 'ignore: ["skipped/**"]';
     const files = {
       'a.ts': `connect('${githubToken}');`,
       'skipped/b.ts': 'BUG',
-      'c.txt': 'Le café où André déjeune à côté',
+      'yarn.lock': '# yarn lockfile v1\n\nleft-pad@^1.0.0:\n  version "1.3.0"',
     };
     const { repo, source } = requestAdding(files);
-    const patch = await client.upload(repo, Buffer.from(source.patch, 'latin1'));
+    const patch = await client.upload(repo, Buffer.from(source.patch));
     const calls = model.calls.length;
 
     const { result } = await ended(await client.submit({ repo, config, source: { kind: 'upload', patch } }));
     expect(result.issues).toMatchObject([{ path: 'a.ts', source: 'check' }]);
     expect(result.files.find(({ path }) => path === 'skipped/b.ts').disposition).toBe('generated');
     const prompts = model.calls.slice(calls).map(({ text }) => text);
-    expect(prompts.join()).toContain('Le café où André');
+    expect(prompts.join()).toMatch(/left-pad.*1\.3\.0/);
     expect([...prompts, ...Object.values(functions).flatMap(({ log }) => log)].join('')).not.toContain(githubToken);
   });
 }

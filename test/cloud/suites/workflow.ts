@@ -12,7 +12,9 @@ const SCENARIOS = {
   },
 
   async 'approves a change that needs no unit'({ client, ended }) {
-    const review = await ended(await client.submit(requestAdding({ 'yarn.lock': 'left-pad@1' })));
+    const review = await ended(
+      await client.submit({ ...requestAdding({ 'out/a.txt': 'a' }), config: 'ignore: ["out/**"]' }),
+    );
     expect(review).toMatchObject({ state: 'approved', result: { files: [{ disposition: 'generated' }] } });
   },
 
