@@ -49,10 +49,24 @@ function circle(nodeOf) {
   return [...edges.keys()].reduce((found, node) => found ?? search(node, []), undefined);
 }
 
+/** Each file, each folder, and at every depth each folder together with its subfolders. */
+const depth = Math.max(0, ...files.map((path) => path.split('/').length - 1));
+const groupings = [
+  (path) => path,
+  ...Array.from(
+    { length: depth },
+    (_, n) => (path) =>
+      dirname(path)
+        .split('/', depth - n)
+        .join('/'),
+  ),
+];
+const circles = new Set(groupings.flatMap((nodeOf) => circle(nodeOf)?.join(' -> ') ?? []));
+
 const faults = [
   ...files.filter((path) => rankOf(path) === -1).map((path) => `${path} is in no layer.`),
   ...imports.filter(faultOf).map((each) => `${each.from} may not import ${each.to}: ${faultOf(each)}.`),
-  ...[circle((path) => path), circle(dirname)].filter(Boolean).map((nodes) => `A circle: ${nodes.join(' -> ')}.`),
+  ...[...circles].map((nodes) => `A circle: ${nodes}.`),
 ];
 for (const fault of faults) console.error(fault);
 if (faults.length > 0) console.error('scripts/layers.mjs has the rules.');

@@ -45,6 +45,10 @@ test.each([
     { 'local/a.ts': "import type {\n  B,\n} from './b.ts';\n", 'local/b.ts': "await import('./a.ts');\n" },
   ],
   ['folders', { 'local/a.ts': "import './x/b.ts';\n", 'local/x/c.ts': "export * from '../d.ts';\n" }],
+  [
+    'sibling folders, through a subfolder',
+    { 'local/x/deep/a.ts': "import '../../y/b.ts';\n", 'local/y/c.ts': "import '../x/d.ts';\n" },
+  ],
 ])('lint refuses a circle of %s', (_, files) => {
   expect(check(files)).toMatchObject({ status: 1, stderr: expect.stringContaining('A circle') });
 });
