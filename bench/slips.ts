@@ -1,4 +1,4 @@
-// node scripts/run.mjs bench/slips.ts --clones DIR [--rounds N] [--seed N] [--kind K] [CASE...]; docs/migrations.md has the method.
+// node scripts/run.mjs bench/slips.ts --clones DIR [--rounds N] [--seed N] [--kind K] [CASE...]; docs/benchmarks.md has the method.
 import { parseArgs } from 'node:util';
 import { numberLines } from '../shared/core/diff/file-diff.ts';
 import { openCheckoutSnapshot } from '../shared/edges/checkout/checkout-snapshot.ts';
