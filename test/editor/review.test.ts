@@ -81,7 +81,7 @@ test('after a review from the Source Control view, a fix to changed code is refu
   });
   await window.pick('Staged changes');
   await shows(annotation, TITLE);
-  await shows(window.results, 'Changes requested', 'staged changes');
+  await shows(window.results, 'Changes requested', 'Staged changes');
 
   await window.goToLine(3);
   await page.keyboard.type('S');
