@@ -1,11 +1,11 @@
-// The part of the Amazon States Language (JSONPath flavour) that Winnow uses. The local interpreter refuses the rest.
+// The part of the Amazon States Language (JSONPath flavour) that Winnow uses. The local interpreter runs no more.
+// A path names fields only, as in `$.plan.units`.
 
 export interface Retrier {
   ErrorEquals: string[];
   IntervalSeconds?: number;
   MaxAttempts?: number;
   BackoffRate?: number;
-  MaxDelaySeconds?: number;
   JitterStrategy?: 'FULL' | 'NONE';
 }
 
@@ -30,7 +30,6 @@ interface Recoverable {
 export type TaskState = {
   Type: 'Task';
   Resource: string;
-  Parameters?: Template;
   TimeoutSeconds?: number;
 } & Recoverable &
   Onward;
@@ -39,7 +38,6 @@ export type MapState = {
   Type: 'Map';
   ItemsPath: string;
   ItemSelector?: Template;
-  MaxConcurrency?: number;
   MaxConcurrencyPath?: string;
   ItemProcessor: Graph & { ProcessorConfig?: { Mode: 'INLINE' } };
 } & Recoverable &
@@ -51,21 +49,12 @@ export type ChoiceRule = { Variable: string; Next: string } & (
   | { NumericEquals: number }
 );
 
-export type ChoiceState = { Type: 'Choice'; Choices: ChoiceRule[]; Default?: string };
-export type PassState = { Type: 'Pass'; Result?: unknown; Parameters?: Template; ResultPath?: string | null } & Onward;
-export type WaitState = { Type: 'Wait'; Seconds?: number; SecondsPath?: string } & Onward;
+export type ChoiceState = { Type: 'Choice'; Choices: ChoiceRule[]; Default: string };
+export type PassState = { Type: 'Pass'; Result?: unknown; ResultPath?: string | null } & Onward;
+export type WaitState = { Type: 'Wait'; SecondsPath: string } & Onward;
 export type SucceedState = { Type: 'Succeed' };
-export type FailState = { Type: 'Fail'; Error?: string; Cause?: string };
 
-export type State = { Comment?: string } & (
-  | TaskState
-  | MapState
-  | ChoiceState
-  | PassState
-  | WaitState
-  | SucceedState
-  | FailState
-);
+export type State = { Comment?: string } & (TaskState | MapState | ChoiceState | PassState | WaitState | SucceedState);
 
 export interface Graph {
   StartAt: string;

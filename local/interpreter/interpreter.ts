@@ -1,15 +1,14 @@
 import type { ChoiceRule, ChoiceState, Graph, PassState, State, StateMachine } from '../../statemachine/asl.ts';
 import { crossBoundary, History } from './limits.ts';
 import { mapItems } from './map.ts';
-import { applyResultPath, fillTemplate, readCount, readPath } from './paths.ts';
+import { applyResultPath, readCount, readPath } from './paths.ts';
 import { withRecovery } from './recovery.ts';
 import type { ExecuteOptions, Run, Step } from './run.ts';
 import { Scope } from './scope.ts';
 import { StatesError } from './states-error.ts';
 import { invokeTask } from './task.ts';
-import { validateDefinition } from './validate.ts';
 
-export type { ExecuteOptions, TaskHandler } from './run.ts';
+export type { ExecuteOptions } from './run.ts';
 
 export type Outcome = (
   | { status: 'SUCCEEDED'; output: unknown }
@@ -21,12 +20,8 @@ export type Outcome = (
   transitions: number;
 };
 
-/**
- * Runs a state machine as Step Functions would, within the same limits.
- * @throws WinnowError `invalid_workflow`, before any state runs, for a definition outside the supported subset.
- */
+/** Runs a state machine as Step Functions would, within the same limits. */
 export async function execute(definition: StateMachine, input: unknown, options: ExecuteOptions): Promise<Outcome> {
-  validateDefinition(definition, new Set(Object.keys(options.handlers)));
   const history = new History();
   try {
     const start = crossBoundary(input, 'The input of the execution');
@@ -65,23 +60,17 @@ async function runState(state: State, input: unknown, run: Run): Promise<Step> {
       return { output: input, next: choose(state, input) };
     case 'Pass':
       return { output: pass(state, input), next: state.Next };
-    case 'Wait': {
-      const seconds = state.SecondsPath ? readCount(state.SecondsPath, input) : (state.Seconds ?? 0);
-      await run.scope.sleep(seconds * 1000, run.sleep);
+    case 'Wait':
+      await run.scope.sleep(readCount(state.SecondsPath, input) * 1000, run.sleep);
       return { output: input, next: state.Next };
-    }
     case 'Succeed':
       return { output: input };
-    case 'Fail':
-      throw new StatesError(state.Error ?? '', state.Cause ?? '');
   }
 }
 
 function choose(state: ChoiceState, input: unknown): string {
   const match = state.Choices.find((rule) => readPath(rule.Variable, input) === expectedBy(rule));
-  const next = match?.Next ?? state.Default;
-  if (next === undefined) throw new StatesError('States.NoChoiceMatched', 'No rule matched, and there is no Default.');
-  return next;
+  return match?.Next ?? state.Default;
 }
 
 function expectedBy(rule: ChoiceRule): string | boolean | number {
@@ -90,7 +79,6 @@ function expectedBy(rule: ChoiceRule): string | boolean | number {
 }
 
 function pass(state: PassState, input: unknown): unknown {
-  const parameters = state.Parameters ? fillTemplate(state.Parameters, input) : input;
-  const result = state.Result === undefined ? parameters : state.Result;
+  const result = state.Result === undefined ? input : state.Result;
   return crossBoundary(applyResultPath(state.ResultPath, input, result), 'The output of a Pass state');
 }

@@ -11,7 +11,7 @@ type GraphRunner = (graph: Graph, input: unknown, run: Run) => Promise<unknown>;
 export async function mapItems(state: MapState, input: unknown, run: Run, runGraph: GraphRunner): Promise<unknown[]> {
   const items = readPath(state.ItemsPath, input);
   if (!Array.isArray(items)) throw new StatesError('States.Runtime', `The path ${state.ItemsPath} is not an array.`);
-  const wanted = state.MaxConcurrencyPath ? readCount(state.MaxConcurrencyPath, input) : state.MaxConcurrency;
+  const wanted = state.MaxConcurrencyPath && readCount(state.MaxConcurrencyPath, input);
   const concurrency = Math.min(wanted || MAX_MAP_CONCURRENCY, MAX_MAP_CONCURRENCY);
   const { history } = run;
   let underWay = 0;

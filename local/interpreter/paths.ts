@@ -1,26 +1,14 @@
 import type { Template } from '../../statemachine/asl.ts';
 import { StatesError } from './states-error.ts';
 
-type Step = string | number;
-
-const STEP = /\.([\w-]+)|\[(\d+)\]|\['([^']+)'\]/g;
-const REFERENCE_PATH = new RegExp(`^\\$(?:${STEP.source})*$`);
-
-/** A path to one node: no wildcards, filters, slices or intrinsic functions. */
-export function isReferencePath(path: string): boolean {
-  return REFERENCE_PATH.test(path);
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
+function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function stepsOf(path: string): Step[] {
-  return [...path.matchAll(STEP)].map(([, name, index, quoted]) => name ?? quoted ?? Number(index));
-}
+/** A path is `$` or `$$`, and then names of fields with a dot before each. */
+const stepsOf = (path: string): string[] => path.split('.').slice(1);
 
-function childOf(node: unknown, step: Step): unknown {
-  if (typeof step === 'number') return Array.isArray(node) ? node[step] : undefined;
+function childOf(node: unknown, step: string): unknown {
   return isObject(node) && Object.hasOwn(node, step) ? node[step] : undefined;
 }
 
@@ -39,20 +27,18 @@ export function readCount(path: string, input: unknown): number {
 /** Leaves `input` as it was, since retries and other Map items share it. */
 export function applyResultPath(path: string | null | undefined, input: unknown, result: unknown): unknown {
   if (path === null) return input;
-  const place = (node: unknown, [step, ...rest]: Step[]): unknown => {
+  const place = (node: unknown, [step, ...rest]: string[]): unknown => {
     if (step === undefined) return result;
     const child = place(childOf(node, step), rest);
-    if (typeof step === 'string' && (node === undefined || isObject(node))) return { ...node, [step]: child };
-    if (typeof step === 'number' && Array.isArray(node) && step < node.length) return node.with(step, child);
+    if (node === undefined || isObject(node)) return { ...node, [step]: child };
     throw new StatesError('States.ResultPathMatchFailure', `The ResultPath ${path} does not fit the input.`);
   };
   return place(input, stepsOf(path ?? '$'));
 }
 
 /** @param context What `$$` paths read. */
-export function fillTemplate(template: Template, input: unknown, context?: unknown): unknown {
+export function fillTemplate(template: Template, input: unknown, context: unknown): unknown {
   const fill = (node: unknown): unknown => {
-    if (Array.isArray(node)) return node.map(fill);
     if (!isObject(node)) return node;
     return Object.fromEntries(
       Object.entries(node).map(([key, value]) => {

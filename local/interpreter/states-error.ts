@@ -21,7 +21,6 @@ export class StatesError extends Error {
     if (this.error === 'States.Runtime') return false;
     if (errorEquals.includes(this.error)) return true;
     if (this.error === 'States.DataLimitExceeded') return false;
-    if (errorEquals.includes('States.ALL')) return true;
-    return errorEquals.includes('States.TaskFailed') && this.error !== 'States.Timeout';
+    return errorEquals.includes('States.ALL');
   }
 }

@@ -1,6 +1,5 @@
 import type { TaskState } from '../../statemachine/asl.ts';
 import { crossBoundary } from './limits.ts';
-import { fillTemplate } from './paths.ts';
 import type { Run, TaskHandler } from './run.ts';
 import { StatesError } from './states-error.ts';
 
@@ -10,8 +9,7 @@ export async function invokeTask(
   input: unknown,
   { handlers, history, scope }: Run,
 ): Promise<unknown> {
-  const parameters = state.Parameters ? fillTemplate(state.Parameters, input) : input;
-  const payload = crossBoundary(parameters, `The input of ${state.Resource}`);
+  const payload = crossBoundary(input, `The input of ${state.Resource}`);
   const handler = handlers[state.Resource] as TaskHandler;
   history.record('LambdaFunctionScheduled', 'LambdaFunctionStarted');
   let result: unknown;

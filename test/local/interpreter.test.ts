@@ -22,10 +22,8 @@ const range = (length) => Array.from({ length }, (_, at) => at);
 const nextTurn = () => new Promise((resolve) => setImmediate(resolve));
 
 describe('data', () => {
-  test('flows through Parameters and ResultPath', async () => {
-    const Parameters = { fixed: '$.a', 'first.$': '$.a[0]', nested: [{ 'name.$': "$['b c']" }] };
-    const { output } = await run({ A: task({ Parameters, ResultPath: '$.x.y' }) }, { a: [7], 'b c': null });
-    expect(output).toEqual({ a: [7], 'b c': null, x: { y: { fixed: '$.a', first: 7, nested: [{ name: null }] } } });
+  test('is put where ResultPath says', async () => {
+    expect((await run({ A: task({ ResultPath: '$.x.y' }) }, { a: 7 })).output).toEqual({ a: 7, x: { y: { a: 7 } } });
   });
 
   test('crosses to and from a handler as JSON', async () => {
@@ -42,7 +40,6 @@ describe('data', () => {
       { Result: 0, ResultPath: '$.b' },
       { a: 1, b: 0 },
     ],
-    [{ Parameters: { 'b.$': '$.a' } }, { b: 1 }],
   ])('is shaped by Pass %j', async (fields, output) => {
     expect((await run({ A: { Type: 'Pass', End: true, ...fields } }, { a: 1 })).output).toEqual(output);
   });
@@ -55,16 +52,18 @@ describe('data', () => {
     [{ v: '1' }, 'Text'],
     [{ v: 1 }, 'Number'],
     [{ v: false }, 'Flag'],
-    [{ v: 0 }, 'States.NoChoiceMatched'],
+    [{ v: 0 }, 'Other'],
     [{}, 'States.Runtime'],
-  ])('of %j leads a Choice to %s', async (input, error) => {
+  ])('of %j leads a Choice to %s', async (input, end) => {
     const Choices = [
       { Variable: '$.v', StringEquals: '1', Next: 'Text' },
       { Variable: '$.v', NumericEquals: 1, Next: 'Number' },
       { Variable: '$.v', BooleanEquals: false, Next: 'Flag' },
     ];
-    const ends = Object.fromEntries(Choices.map(({ Next }) => [Next, { Type: 'Fail', Error: Next }]));
-    expect(await run({ A: { Type: 'Choice', Choices }, ...ends }, input)).toMatchObject({ status: 'FAILED', error });
+    const names = ['Text', 'Number', 'Flag', 'Other'];
+    const ends = Object.fromEntries(names.map((Result) => [Result, { Type: 'Pass', Result, End: true }]));
+    const { output, error } = await run({ A: { Type: 'Choice', Choices, Default: 'Other' }, ...ends }, input);
+    expect(output ?? error).toBe(end);
   });
 });
 
@@ -83,8 +82,6 @@ describe('errors', () => {
     ['States.ALL', 'States.Timeout', 'SUCCEEDED'],
     ['States.ALL', 'States.DataLimitExceeded', 'FAILED'],
     ['States.ALL', 'States.Runtime', 'FAILED'],
-    ['States.TaskFailed', 'Busy', 'SUCCEEDED'],
-    ['States.TaskFailed', 'States.Timeout', 'FAILED'],
     ['States.DataLimitExceeded', 'States.DataLimitExceeded', 'SUCCEEDED'],
     ['States.Runtime', 'States.Runtime', 'FAILED'],
     ['Other', 'Busy', 'FAILED'],
@@ -95,7 +92,7 @@ describe('errors', () => {
   test.each([
     [{}, [1000, 2000, 4000]],
     [{ MaxAttempts: 0 }, []],
-    [{ IntervalSeconds: 2, BackoffRate: 3, MaxDelaySeconds: 10 }, [2000, 6000, 10_000]],
+    [{ IntervalSeconds: 2, BackoffRate: 3 }, [2000, 6000, 18_000]],
     [{ MaxAttempts: 2, JitterStrategy: 'FULL' }, [250, 500]],
   ])('are retried by the first matching retrier alone: %j', async (fields, delays) => {
     const random = jest.spyOn(Math, 'random').mockReturnValue(0.25);
@@ -176,9 +173,9 @@ describe('Map', () => {
     const onState = jest.fn();
     const work = (item) => (item === 1 ? throwing('Busy')() : nextTurn());
     const item = { A: task({ End: undefined, Next: 'B' }), B: done };
-    const M = mapOver(item, { MaxConcurrency: 2, ...catching('Busy') });
+    const M = mapOver(item, { ItemsPath: '$.items', MaxConcurrencyPath: '$.parallel', ...catching('Busy') });
 
-    const { output } = await run({ M, Caught: done }, range(9), work, { onState });
+    const { output } = await run({ M, Caught: done }, { items: range(9), parallel: 2 }, work, { onState });
     await nextTurn();
 
     expect(output.Error).toBe('Busy');
@@ -198,10 +195,9 @@ describe('limits', () => {
     const tooLarge = await Promise.all([
       run({ A: done }, `${largest}x`),
       run({ A: task({ ResultPath: null }) }, {}, async () => `${largest}x`),
-      run({ A: task({ Parameters: { 'a.$': '$' } }) }, largest, async () => 1),
       run({ M: mapOver({ A: task() }) }, range(2), async () => largest),
     ]);
-    expect(tooLarge.map(({ error }) => error)).toEqual(Array(4).fill('States.DataLimitExceeded'));
+    expect(tooLarge.map(({ error }) => error)).toEqual(Array(3).fill('States.DataLimitExceeded'));
   });
 
   test('events are counted as in AWS: 2 an execution, 4 a Map, 2 an item and 5 a task', async () => {
@@ -213,27 +209,4 @@ describe('limits', () => {
     const outcome = await run({ A: { Type: 'Choice', Choices, Default: 'A' }, B: done }, false);
     expect(outcome).toMatchObject({ error: 'States.Runtime', cause: expect.stringContaining('25000'), events: 25_000 });
   });
-});
-
-test.each([
-  ['OutputPath', { A: task({ OutputPath: '$' }) }],
-  ['Parallel', { A: { Type: 'Parallel' } }],
-  ['Jitter', { A: task({ Retry: [{ ErrorEquals: ['X'], Jitter: 1 }] }) }],
-  ['Nowhere', { A: task({ End: undefined, Next: 'Nowhere' }) }],
-  ['no state Caught', { M: mapOver({ A: task(catching('X')) }), Caught: done }],
-  ['toString', { M: mapOver({ A: task({ Resource: 'toString' }) }) }],
-  ['Stranded', { A: task(), Stranded: done }],
-  ['used twice', { A: mapOver({ A: done }) }],
-  ['Next, End', { A: task({ Next: 'A' }) }],
-  ['States.ALL', { A: task({ Retry: [{ ErrorEquals: ['States.ALL', 'X'] }] }) }],
-  ['$.a[*]', { A: task({ ResultPath: '$.a[*]' }) }],
-  ['States.UUID()', { A: task({ Parameters: { nested: { 'id.$': 'States.UUID()' } } }) }],
-  ['$$.Map.Item.Value', { A: task({ Parameters: { 'item.$': '$$.Map.Item.Value' } }) }],
-])('a definition is refused before it runs, naming %s', async (culprit, States) => {
-  const onState = jest.fn();
-  await expect(run(States, {}, never, { onState })).rejects.toMatchObject({
-    code: 'invalid_workflow',
-    message: expect.stringContaining(culprit),
-  });
-  expect(onState).not.toHaveBeenCalled();
 });

@@ -31,7 +31,6 @@ export type ErrorCode =
   | 'invalid_prices'
   | 'invalid_setting'
   | 'invalid_settings'
-  | 'invalid_workflow'
   | 'model_setup'
   | 'no_hooks'
   | 'unknown_price'

@@ -7,16 +7,13 @@ import { patchAdding } from '../../support/patches.ts';
 const { States } = reviewWorkflow((step) => step);
 const reviewStateOf = (name) => REVIEW_STATES.find((state) => STATE_NAMES[state] === name);
 
+const targetsOf = ({ Next, Default, Choices = [], Catch = [] }) =>
+  [Next, Default, ...[...Choices, ...Catch].map((rule) => rule.Next)].filter(Boolean);
+
 /** The review states that the workflow can reach from this one without passing through another. */
 function nextReviewStates(name, seen = new Set()) {
-  const state = States[name];
-  const targets = [
-    state.Next,
-    state.Default,
-    ...[...(state.Choices ?? []), ...(state.Catch ?? [])].map(({ Next }) => Next),
-  ];
-  return targets
-    .filter((target) => target && !seen.has(target) && seen.add(target))
+  return targetsOf(States[name])
+    .filter((target) => !seen.has(target) && seen.add(target))
     .flatMap((target) => reviewStateOf(target) ?? nextReviewStates(target, seen));
 }
 
@@ -43,6 +40,14 @@ describe('the transition table', () => {
 });
 
 describe('the workflow', () => {
+  test('goes only to states that exist, and to each of them', () => {
+    for (const graph of [{ StartAt: 'Event', States }, States.ReviewUnits.ItemProcessor]) {
+      const reached = new Set([graph.StartAt]);
+      for (const name of reached) for (const target of targetsOf(graph.States[name] ?? {})) reached.add(target);
+      expect([...reached].sort()).toEqual(Object.keys(graph.States).sort());
+    }
+  });
+
   test('reaches every review state, and moves between them only as the table allows', () => {
     const reached = new Set(nextReviewStates('Event'));
     for (const from of REVIEW_STATES) {

@@ -1,7 +1,7 @@
 // Addresses, environment variables and the paths of the state machine.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { applyResultPath, isReferencePath, readPath } from '../../../../local/interpreter/paths.ts';
+import { applyResultPath, readPath } from '../../../../local/interpreter/paths.ts';
 import { StatesError } from '../../../../local/interpreter/states-error.ts';
 import { requestGuard } from '../../../../local/request-guard.ts';
 import { readEnvironment } from '../../../../local/runtime/environment.ts';
@@ -96,10 +96,9 @@ export const addressTargets: Target[] = [
   {
     name: 'a result is read back from the path where it was put',
     runs: 1000,
-    inputs: phrase(['.a', '.b', '.c', '[0]', '[1]', "['a b']", '.__proto__', '.constructor', '.length', '.', '[*]'], 3),
+    inputs: phrase(['.a', '.b', '.c', '.__proto__', '.constructor', '.length'], 3),
     check(steps) {
       const path = `$${steps}`;
-      if (!isReferencePath(path)) return false;
       const make = () => ({ a: [{ b: 1 }], b: { a: null } });
       const input = make();
       try {
