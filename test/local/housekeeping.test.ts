@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { jest } from '@jest/globals';
 import { appendFault, MAX_LOG_BYTES } from '../../local/housekeeping/fault-log.ts';
@@ -30,7 +30,7 @@ function setUp(daysSinceSweep = 2) {
   const table = openSqliteTable(folder.database);
   const faults = [];
   fileAged(folder.sweepStamp, daysSinceSweep);
-  const sweep = (shouldStop = () => false) => sweepIfDue(folder, shouldStop, (error) => faults.push(error));
+  const sweep = () => sweepIfDue(folder, (error) => faults.push(error));
   return { home, folder, table, faults, sweep, blob: (key, days) => fileAged(join(folder.blobs, key), days) };
 }
 
@@ -88,20 +88,6 @@ test.each([
   const old = blob('uploads/r/a@blob', 31);
   await sweep();
   expect(existsSync(old)).toBe(isThere);
-});
-
-test('commands that each have time for one step finish a sweep between them', async () => {
-  const { folder, sweep, blob } = setUp();
-  const kept = ['a/1', 'a/2', 'b/1'].map((key) => blob(`uploads/${key}`, 1));
-  const old = ['a/3', 'b/0', 'c/1'].map((key) => blob(`uploads/${key}`, 31));
-  let clock = 0;
-  jest.spyOn(performance, 'now').mockImplementation(() => ++clock * 1000);
-
-  await sweep(() => true);
-  expect(old.filter(existsSync)).toEqual(old);
-  for (let command = 0; command < 50 && statSync(folder.sweepStamp).size > 0; command++) await sweep(() => true);
-
-  expect([[...kept, ...old].filter(existsSync), statSync(folder.sweepStamp).size]).toEqual([kept, 0]);
 });
 
 test('a runtime that stays open sweeps when the day is over', async () => {

@@ -157,7 +157,7 @@ describe('what is stored', () => {
     const { id } = await review(FLAWED);
     for (const file of filesUnder(join(home, 'blobs'))) utimesSync(file, 0, 0);
     utimesSync(dataFolder(home).sweepStamp, 0, 0);
-    await sweepIfDue(dataFolder(home), () => false, console.error);
+    await sweepIfDue(dataFolder(home), console.error);
     expect((await client.get(id)).result.issues).toHaveLength(1);
     await expect(client.resubmit(id)).rejects.toThrow('send the change again');
   });
