@@ -1,25 +1,22 @@
 // A delivery only says which pull request to look at. The workflow asks the host for everything else.
+
 import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
 import type { Webhooks } from '../../shared/contracts/ports/host.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { randomId } from '../../shared/core/base/hash.ts';
 import { HOST_KINDS, type HostKind } from '../../shared/core/review/submission.ts';
+import { githubWebhooks } from '../../shared/edges/adapters/github/webhooks.ts';
+import { gitlabWebhooks } from '../../shared/edges/adapters/gitlab/webhooks.ts';
 import type { ApiServices } from '../service/services.ts';
 import type { App } from './access.ts';
 import { json, PROBLEM } from './route-parts.ts';
 
 const MAX_DELIVERY_MB = 4;
 
-const HOSTS: Record<HostKind, { secretName: string; load(): Promise<Webhooks> }> = {
-  github: {
-    secretName: 'WINNOW_GITHUB_WEBHOOK_SECRET',
-    load: async () => (await import('../../shared/edges/adapters/github/webhooks.ts')).githubWebhooks,
-  },
-  gitlab: {
-    secretName: 'WINNOW_GITLAB_WEBHOOK_SECRET',
-    load: async () => (await import('../../shared/edges/adapters/gitlab/webhooks.ts')).gitlabWebhooks,
-  },
+const HOSTS: Record<HostKind, { secretName: string; webhooks: Webhooks }> = {
+  github: { secretName: 'WINNOW_GITHUB_WEBHOOK_SECRET', webhooks: githubWebhooks },
+  gitlab: { secretName: 'WINNOW_GITLAB_WEBHOOK_SECRET', webhooks: gitlabWebhooks },
 };
 
 const middleware = bodyLimit({
@@ -31,7 +28,7 @@ const middleware = bodyLimit({
 
 export function addWebhookRoutes(app: App, services: ApiServices): void {
   for (const kind of HOST_KINDS) {
-    const { secretName, load } = HOSTS[kind];
+    const { secretName, webhooks } = HOSTS[kind];
     app.openapi(
       {
         method: 'post',
@@ -49,7 +46,6 @@ export function addWebhookRoutes(app: App, services: ApiServices): void {
         const { headers } = c.req.raw;
         const body = new Uint8Array(await c.req.arrayBuffer());
         const secret = (await services.webhookSecrets())[secretName]?.trim();
-        const webhooks = await load();
         if (!secret || !webhooks.isAuthentic(headers, body, secret)) {
           throw new WinnowError(
             'unauthorized',

@@ -1,13 +1,11 @@
 import { MetricUnit } from '@aws-lambda-powertools/metrics';
 import type { Notice } from '../../shared/contracts/api/notice.ts';
 import { once } from '../../shared/core/base/once.ts';
+import { openEventBus } from '../../shared/edges/adapters/aws/event-bus.ts';
 import { emitMetrics, type Measurement } from './telemetry.ts';
 import { requiredVariable } from './variables.ts';
 
-const bus = once(async () => {
-  const { openEventBus } = await import('../../shared/edges/adapters/aws/event-bus.ts');
-  return openEventBus(requiredVariable('WINNOW_EVENT_BUS'));
-});
+const bus = once(async () => openEventBus(requiredVariable('WINNOW_EVENT_BUS')));
 
 export async function announce(notice: Notice, capUsed: number): Promise<void> {
   // The event goes first, so that a step which is retried for its sake counts the review once.

@@ -4,7 +4,7 @@ import type { APIGatewayProxyEventV2, Context } from 'aws-lambda';
 import { type APIGatewayProxyResult, handle, type LambdaEvent } from 'hono/aws-lambda';
 import { createApp } from '../api/app.ts';
 import { adminKey, webhookSecrets } from './cloud-secrets.ts';
-import { cloudStarter } from './cloud-storage.ts';
+import { cloudStarter } from './cloud-starter.ts';
 import { planningServices } from './planning-services.ts';
 import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
 

@@ -4,7 +4,7 @@ import type { HostSettings } from '../../shared/contracts/ports/host.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { isWellFormedKey } from '../../shared/core/base/http.ts';
 import { parseJson } from '../../shared/core/base/json.ts';
-import { once } from '../../shared/core/base/once.ts';
+import { createSecretReader } from '../../shared/edges/adapters/aws/secrets.ts';
 import { optionalVariable, requiredVariable } from './variables.ts';
 
 const ApiKey = z.string().trim().refine(isWellFormedKey);
@@ -14,11 +14,11 @@ const GitTokens = z.record(z.string(), z.string());
 /** An app's id is easily written as a number. */
 const Variables = z.record(z.string(), z.union([z.string(), z.int().transform(String)]));
 
-const reader = once(async () => (await import('../../shared/edges/adapters/aws/secrets.ts')).createSecretReader());
+const readSecret = createSecretReader();
 
 export async function adminKey(): Promise<string> {
   const secretId = requiredVariable('WINNOW_ADMIN_KEY_SECRET');
-  return (await reader())(secretId, (text) => {
+  return readSecret(secretId, (text) => {
     if (text) return text;
     throw new WinnowError(
       'invalid_environment',
@@ -29,7 +29,7 @@ export async function adminKey(): Promise<string> {
 
 export async function modelKey(): Promise<string> {
   const secretId = requiredVariable('WINNOW_MODEL_KEY_SECRET');
-  return (await reader())(secretId, (text) => {
+  return readSecret(secretId, (text) => {
     const { data } = ModelKey.safeParse(/^["{[]/.test(text) ? parseJson(text) : text);
     if (data) return data;
     throw new WinnowError('model_setup', `This deployment has no Anthropic API key. ${howToPutModelKey()}`);
@@ -44,7 +44,7 @@ export function howToPutModelKey(): string {
 /** Undefined while the secret holds its placeholder, since an endpoint may need no key. */
 export async function embeddingsKey(): Promise<string | undefined> {
   const secretId = requiredVariable('WINNOW_EMBEDDINGS_KEY_SECRET');
-  return (await reader())(secretId, (text) => {
+  return readSecret(secretId, (text) => {
     const value = /^["{[]/.test(text) ? parseJson(text) : text;
     const { data } = ModelKey.safeParse(value);
     if (data || Placeholder.safeParse(value).success) return data;
@@ -56,7 +56,7 @@ export async function embeddingsKey(): Promise<string | undefined> {
 export async function gitTokens(): Promise<Record<string, string>> {
   const secretId = optionalVariable('WINNOW_GIT_TOKENS_SECRET');
   if (!secretId) return {};
-  return (await reader())(secretId, (text) => {
+  return readSecret(secretId, (text) => {
     const { data } = GitTokens.safeParse(parseJson(text));
     if (data) return data;
     throw new WinnowError(
@@ -75,7 +75,7 @@ export function hostCredentials(): Promise<HostSettings> {
 }
 
 async function variablesIn(secretVariable: string, contents: string, example: string): Promise<HostSettings> {
-  return (await reader())(requiredVariable(secretVariable), (text) => {
+  return readSecret(requiredVariable(secretVariable), (text) => {
     const { data } = Variables.safeParse(parseJson(text));
     if (data) return data;
     throw new WinnowError(

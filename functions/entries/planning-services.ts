@@ -1,19 +1,19 @@
 import { openArchiveSnapshot } from '../../shared/core/snapshot/archive.ts';
 import type { Snapshot } from '../../shared/core/snapshot/snapshot.ts';
-import type { S3Blobs } from '../../shared/edges/adapters/aws/s3-blobs.ts';
+import { openDynamoTable } from '../../shared/edges/adapters/aws/dynamo-table.ts';
+import { openS3Blobs, type S3Blobs } from '../../shared/edges/adapters/aws/s3-blobs.ts';
 import { priceList } from '../../shared/pipeline/budget/prices.ts';
 import { readPolicy } from '../../shared/service/deployment/policy.ts';
 import { uploadMissing } from '../service/plan-submission.ts';
 import type { PlanningServices } from '../service/services.ts';
-import { cloudBlobs, cloudTable } from './cloud-storage.ts';
 import { logFault } from './telemetry.ts';
-import { optionalVariable } from './variables.ts';
+import { optionalVariable, requiredVariable } from './variables.ts';
 
 /** What the API and every step share. */
 export function planningServices(): PlanningServices & { blobs: S3Blobs } {
-  const blobs = cloudBlobs();
+  const blobs = openS3Blobs(requiredVariable('WINNOW_BUCKET'));
   return {
-    table: cloudTable(),
+    table: openDynamoTable(requiredVariable('WINNOW_TABLE')),
     blobs,
     hasModel: true,
     prices: priceList(optionalVariable('WINNOW_PRICES')),

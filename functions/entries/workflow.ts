@@ -1,10 +1,12 @@
 // The Lambda handlers of the workflow, one for each step.
+
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import * as z from 'zod';
 import { messageOf } from '../../shared/core/base/errors.ts';
 import { once } from '../../shared/core/base/once.ts';
 import { maskText } from '../../shared/core/secrets/mask.ts';
+import { openHost } from '../../shared/edges/adapters/open-host.ts';
 import { REVIEW_FAILED, type Step } from '../../statemachine/definition.ts';
 import type { WorkflowServices } from '../service/services.ts';
 import { runStep } from '../workflow/steps.ts';
@@ -12,7 +14,7 @@ import { announce } from './announce.ts';
 import { cloudEmbedder } from './cloud-embedder.ts';
 import { cloudModel } from './cloud-model.ts';
 import { gitTokens, hostCredentials } from './cloud-secrets.ts';
-import { cloudStarter } from './cloud-storage.ts';
+import { cloudStarter } from './cloud-starter.ts';
 import { planningServices } from './planning-services.ts';
 import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
 
@@ -28,8 +30,7 @@ const services = once(
     embedder: once(cloudEmbedder),
     retryDelayMs: 1000,
     gitTokens,
-    openHost: async (repo) =>
-      (await import('../../shared/edges/adapters/open-host.ts')).openHost(await hostCredentials(), repo),
+    openHost: async (repo) => openHost(await hostCredentials(), repo),
     workflow: cloudStarter(),
     announce,
   }),

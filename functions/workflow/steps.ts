@@ -5,10 +5,12 @@ import { admit } from './admit.ts';
 import { conclude } from './conclude.ts';
 import { fail } from './fail.ts';
 import { notify } from './notify.ts';
+import { post } from './post.ts';
 import { prepare } from './prepare.ts';
 import { publish } from './publish.ts';
 import { reviewUnit } from './review-unit.ts';
 import { start } from './start.ts';
+import { sync } from './sync.ts';
 import { synthesize } from './synthesize.ts';
 
 type StepHandler = (services: WorkflowServices, input: unknown) => Promise<unknown>;
@@ -23,9 +25,8 @@ const HANDLERS: Record<Step, StepHandler> = {
   fail,
   publish,
   notify,
-  // Loaded on first use, since most reviews have no pull request.
-  sync: async (services, input) => (await import('./sync.ts')).sync(services, input),
-  post: async (services, input) => (await import('./post.ts')).post(services, input),
+  sync,
+  post,
 };
 
 /** Only an error's name and message cross a step's boundary, so a WinnowError travels as JSON in the message. */

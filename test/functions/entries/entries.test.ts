@@ -17,8 +17,10 @@ const PATCH = Buffer.from('--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-name = "cafe"\n
 const CONTEXT = { awsRequestId: 'request-1', functionName: 'winnow' };
 
 useDummyAccount();
+const dynamo = await startDynamo();
 Object.assign(process.env, {
   POWERTOOLS_SERVICE_NAME: 'winnow',
+  WINNOW_TABLE: await dynamo.createTable(),
   WINNOW_BUCKET: 'bucket',
   WINNOW_STATE_MACHINE_ARN: 'arn:aws:states:us-east-1:123456789012:stateMachine:Reviews',
   WINNOW_ADMIN_KEY_SECRET: 'admin',
@@ -37,13 +39,8 @@ const [sfn, events, secretsManager] = [SFNClient, EventBridgeClient, SecretsMana
 const secrets = new Map([['admin', ADMIN_KEY]]);
 secretsManager.on(GetSecretValueCommand).callsFake(({ SecretId }) => ({ SecretString: secrets.get(SecretId) }));
 
-let dynamo: Awaited<ReturnType<typeof startDynamo>>;
 let s3: ReturnType<typeof mockS3>;
 let output: string;
-beforeAll(async () => {
-  dynamo = await startDynamo();
-  process.env.WINNOW_TABLE = await dynamo.createTable();
-});
 beforeEach(() => {
   s3 = mockS3();
   sfn.reset().resolves({ status: 'RUNNING' });
