@@ -1,5 +1,4 @@
 // The workflow. Step Functions and the local interpreter run this same object.
-import type { ReviewState } from '../shared/core/review/transitions.ts';
 import type { Catcher, Retrier, StateMachine, TaskState } from './asl.ts';
 
 export const STEPS = [
@@ -16,18 +15,6 @@ export const STEPS = [
   'post',
 ] as const;
 export type Step = (typeof STEPS)[number];
-
-/** The workflow's state for each state of a review. */
-export const STATE_NAMES = {
-  new: 'New',
-  pending_review: 'PendingReview',
-  re_review: 'ReReview',
-  under_review: 'UnderReview',
-  approved: 'Approved',
-  changes_requested: 'ChangesRequested',
-  rejected: 'Rejected',
-  cancelled: 'Cancelled',
-} as const satisfies Record<ReviewState, string>;
 
 /** The name of a failure that a second attempt would only repeat. Its message is a ReviewError as JSON. */
 export const REVIEW_FAILED = 'ReviewFailed';

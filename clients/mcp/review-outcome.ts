@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Result, Review } from '../../shared/contracts/api/responses.ts';
 import { clip } from '../../shared/core/base/text.ts';
 import { bySeverity, CATEGORIES, type Issue, isBlocking, SEVERITIES } from '../../shared/core/review/issue.ts';
-import { Assessment, type Declined } from '../../shared/core/review/result.ts';
+import { Assessment, Declined } from '../../shared/core/review/result.ts';
 import { describeLapse } from '../../shared/service/report/rounds.ts';
 import { describeScope, gapsOf } from '../../shared/service/report/scope.ts';
 import { describeDecision, openIssues, tally } from '../../shared/service/report/verdict.ts';
@@ -37,13 +37,7 @@ const AgentIssue = z.object({
 });
 export type AgentIssue = z.infer<typeof AgentIssue>;
 
-const AgentDeclined = z.object({
-  severity: z.enum(SEVERITIES),
-  path: z.string(),
-  line: z.int(),
-  title: z.string(),
-  reason: z.string(),
-});
+const AgentDeclined = Declined.omit({ body: true });
 
 export const ReviewOutcome = z.object({
   status: z.enum(['finished', 'running', 'nothing_to_review']),

@@ -1,8 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
-import { WinnowError } from '../../shared/core/base/errors.ts';
-import { isThrottled } from '../../shared/core/base/throttling.ts';
+import { errorName, WinnowError } from '../../shared/core/base/errors.ts';
 
 const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   invalid_request: 400,
@@ -28,6 +27,15 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   storage_busy: 503,
   storage_full: 507,
 };
+
+/** From DynamoDB, S3, Step Functions or Secrets Manager, still asking for less when the client's retries ran out. */
+const THROTTLING_ERRORS = [
+  'ProvisionedThroughputExceededException',
+  'RequestLimitExceeded',
+  'ThrottlingException',
+  'SlowDown',
+  'ExecutionLimitExceeded',
+];
 
 /** An RFC 9457 problem. An unexpected error is logged, and its message is not shown. */
 export function problemResponse(error: unknown, logFault: (error: unknown) => void): Response {
@@ -55,7 +63,7 @@ function asWinnowError(error: unknown, logFault: (error: unknown) => void): Winn
   if (error instanceof HTTPException && error.status === 400)
     return new WinnowError('invalid_request', `${error.message}.`);
   logFault(error);
-  if (isThrottled(error))
+  if (THROTTLING_ERRORS.includes(errorName(error) ?? ''))
     return new WinnowError('storage_busy', "Winnow's storage is taking too many requests. Try again shortly.");
   return new WinnowError('internal', 'Winnow failed on its own account. The log has the details.');
 }

@@ -3,7 +3,7 @@
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import * as z from 'zod';
-import { messageOf } from '../../shared/core/base/errors.ts';
+import { errorName, messageOf } from '../../shared/core/base/errors.ts';
 import { once } from '../../shared/core/base/once.ts';
 import { maskText } from '../../shared/core/secrets/mask.ts';
 import { openHost } from '../../shared/edges/adapters/open-host.ts';
@@ -21,7 +21,6 @@ import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
 type StepHandler = (input: unknown, context: Context) => Promise<unknown>;
 
 const LoggedInput = z.object({ reviewId: z.string(), iteration: z.int(), unit: z.int() }).partial().catch({});
-const Thrown = z.object({ name: z.string() }).catch({ name: 'Error' });
 
 const services = once(
   async (): Promise<WorkflowServices> => ({
@@ -49,7 +48,7 @@ function handlerFor(step: Step): StepHandler {
 
 /** Lambda logs every field of what is thrown, and the execution's history keeps it. The workflow matches the name. */
 async function rethrowMasked(error: unknown): Promise<never> {
-  const { name } = Thrown.parse(error);
+  const name = errorName(error) ?? 'Error';
   if (name === REVIEW_FAILED) throw error;
   throw Object.assign(new Error(await maskText('', messageOf(error))), { name });
 }

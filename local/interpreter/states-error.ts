@@ -1,4 +1,4 @@
-import { messageOf } from '../../shared/core/base/errors.ts';
+import { errorName, messageOf } from '../../shared/core/base/errors.ts';
 
 /** A failure inside the machine, as Retry and Catch see it. */
 export class StatesError extends Error {
@@ -13,7 +13,7 @@ export class StatesError extends Error {
 
   /** What Lambda reports when a function throws. */
   static fromHandler(thrown: unknown): StatesError {
-    const errorType = typeof thrown === 'object' && thrown !== null && 'name' in thrown ? String(thrown.name) : 'Error';
+    const errorType = errorName(thrown) ?? 'Error';
     return new StatesError(errorType, JSON.stringify({ errorMessage: messageOf(thrown), errorType }));
   }
 

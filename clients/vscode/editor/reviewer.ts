@@ -5,11 +5,12 @@ import type { Review } from '../../../shared/contracts/api/responses.ts';
 import { WinnowError } from '../../../shared/core/base/errors.ts';
 import { isActive } from '../../../shared/core/review/transitions.ts';
 import { describeRead } from '../../../shared/service/report/coverage.ts';
+import { lacksModel } from '../../../shared/service/report/unread-cause.ts';
 import { verdictOf } from '../../../shared/service/report/verdict.ts';
 import { describeProgress } from '../../../shared/service/report/wording.ts';
 import { MODES } from '../connection/review-request.ts';
 import type { Submitted } from '../connection/reviews.ts';
-import { lacksModel, withoutLinks } from '../results/outcome.ts';
+import { withoutLinks } from '../results/outcome.ts';
 import type { Board, Mark } from './board.ts';
 import { chooseMode, offerToSave, settingsScope } from './choose.ts';
 import { type Connection, connect } from './connect.ts';
@@ -124,7 +125,7 @@ export class Reviewer {
       notify('bad', `The review could not finish. ${error.message}`, remediesFor(error.code));
     } else if (verdictOf(review) === 'cancelled') {
       notify('good', 'The review was cancelled.');
-    } else if (lacksModel(review) && !server) {
+    } else if (lacksModel(review.result) && !server) {
       notify('unsure', 'Only the checks ran, because Winnow has no Anthropic API key.', [SET_ANTHROPIC_KEY]);
     } else if (result && !result.complete) {
       notify('unsure', `The review is incomplete. It read ${describeRead(result.files)}.`);

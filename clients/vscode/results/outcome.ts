@@ -22,10 +22,6 @@ export function outcomeOf(review: Review): Outcome {
   return { label, tone, detail: review.error?.message ?? tally(review) };
 }
 
-export function lacksModel({ result }: Review): boolean {
-  return result !== null && remedyOf(result) === 'set_up_model';
-}
-
 /** The cap in dollars that would let the rest be read, if the review's own cap is what stopped it. */
 export function capToReadOn({ result }: Review): string | undefined {
   return result && remedyOf(result) === 'higher_cap' ? capToFinish(result) : undefined;

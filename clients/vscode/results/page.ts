@@ -17,6 +17,7 @@ import {
 } from '../../../shared/service/report/rounds.ts';
 import { describeScope, gapsOf } from '../../../shared/service/report/scope.ts';
 import { signOffSections } from '../../../shared/service/report/sign-off.ts';
+import { lacksModel } from '../../../shared/service/report/unread-cause.ts';
 import {
   CLOSED_TITLE,
   closedIssues,
@@ -30,7 +31,7 @@ import {
 import { describeBill, identityOf, locationOf } from '../../../shared/service/report/wording.ts';
 import type { Pin } from '../placement/pin.ts';
 import { CODE_SPAN } from './comment.ts';
-import { capToReadOn, lacksModel, outcomeOf } from './outcome.ts';
+import { capToReadOn, outcomeOf } from './outcome.ts';
 
 export const PAGE_COMMANDS = [
   'winnow.openIssue',
@@ -76,12 +77,14 @@ function heading({ root, review, onServer }: Page): string {
     review.result?.summary,
     describeRound(review),
     review.origin && review.result?.openIssues ? WHERE_FIXES_GO[review.origin.mode] : undefined,
-    lacksModel(review) && onServer && 'It is the server that has no model, so a key on this machine does not help.',
+    lacksModel(review.result) &&
+      onServer &&
+      'It is the server that has no model, so a key on this machine does not help.',
     cap && `To read the rest, raise the cap to about $${cap} and review again. What was read is not billed twice.`,
   ];
   const actions = [
     review.progress ? '' : link('Review again', 'winnow.reviewAgain', [root], 'button'),
-    lacksModel(review) && !onServer ? link('Set API key', 'winnow.setAnthropicKey', [], 'button') : '',
+    lacksModel(review.result) && !onServer ? link('Set API key', 'winnow.setAnthropicKey', [], 'button') : '',
     cap ? link('Change the cap', 'winnow.openSettings', [], 'button') : '',
   ];
   return `<header class="${tone}"><h1>${line(label)}</h1><p>${prose(detail)}</p></header>

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/core/base/group-by.ts';
 import { count } from '../../../shared/core/base/text.ts';
 import { DISPOSITIONS, type Disposition, type FileEntry } from '../../../shared/core/review/result.ts';
 
@@ -41,13 +42,7 @@ export function rootOf(files: FileEntry[]): Entry {
 }
 
 function directChildren({ files, depth }: Entry): Entry[] {
-  const byName = new Map<string, FileEntry[]>();
-  for (const file of files) {
-    const name = file.path.slice(depth, file.path.indexOf('/', depth) + 1 || undefined);
-    const inside = byName.get(name) ?? [];
-    inside.push(file);
-    byName.set(name, inside);
-  }
+  const byName = groupBy(files, ({ path }) => path.slice(depth, path.indexOf('/', depth) + 1 || undefined));
   return [...byName].map(([name, inside]) =>
     name.endsWith('/') ? folderOf(inside, depth) : entryOf('file', name, inside, depth),
   );

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/core/base/group-by.ts';
 import { byPlace, type Issue } from '../../../shared/core/review/issue.ts';
 import { type FileState, fileRows, type Row } from './file-rows.ts';
 
@@ -50,13 +51,7 @@ export function locate({ rows, headers }: Layout, place: Place): number | undefi
 }
 
 export function groupIssues(issues: Issue[]): Map<string, Issue[]> {
-  const groups = new Map<string, Issue[]>();
-  for (const issue of issues.toSorted(byPlace)) {
-    const group = groups.get(issue.path) ?? [];
-    group.push(issue);
-    groups.set(issue.path, group);
-  }
-  return groups;
+  return groupBy(issues.toSorted(byPlace), ({ path }) => path);
 }
 
 /** The next row of a kind in a direction, going round at the ends. */

@@ -18,6 +18,11 @@ export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
 }
 
+/** Undefined unless what was thrown has one. An SDK may have no class for an error, and only a name. */
+export function errorName(error: unknown): string | undefined {
+  return typeof error === 'object' && error !== null && 'name' in error ? String(error.name) : undefined;
+}
+
 /** One line that names each wrong field. */
 export function describeInvalid(error: ZodError): string {
   return error.issues

@@ -1,4 +1,5 @@
 import { messageOf, WinnowError } from '../../core/base/errors.ts';
+import { once } from '../../core/base/once.ts';
 import { asBuffer, decodePath } from '../../core/diff/decode.ts';
 import { holdsRules, withRulesOf } from '../../core/snapshot/base-rules.ts';
 import type { History } from '../../core/snapshot/history.ts';
@@ -20,7 +21,7 @@ export function openCheckoutSnapshot(descriptor: Uint8Array): Snapshot {
 class CheckoutSnapshot implements Snapshot {
   private readonly context: GitContext;
   private readonly sides: Partial<Record<SnapshotSide, Promise<Files>>> = {};
-  private entries: Promise<LogEntry[]> | undefined;
+  readonly log = once(() => this.available(this.readLog()));
 
   constructor(private readonly descriptor: CheckoutDescriptor) {
     this.context = { cwd: descriptor.gitDir, env: { GIT_DIR: descriptor.gitDir } };
@@ -42,11 +43,6 @@ class CheckoutSnapshot implements Snapshot {
       else if (id && side === 'base' && holdsRules(path)) await this.requireBlob(path, id);
     }
     return found;
-  }
-
-  log(): Promise<LogEntry[]> {
-    this.entries ??= this.available(this.readLog());
-    return this.entries;
   }
 
   async history(): Promise<History | undefined> {

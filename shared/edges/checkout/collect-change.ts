@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { WinnowError } from '../../core/base/errors.ts';
+import { once } from '../../core/base/once.ts';
 import type { Origin } from '../../core/review/origin.ts';
 import { AdvisedError } from './advised-error.ts';
 import type { Checkout } from './checkout.ts';
@@ -17,7 +18,7 @@ import { findLeftOut } from './left-out.ts';
 import { defaultBase, isAncestor, isOtherBranch, mergeBase, resolveFirst } from './refs.ts';
 import { findRepository, mainRemote } from './repository.ts';
 import { statusFrom } from './status-from.ts';
-import { readWorkingStatus, type WorkingStatus } from './working-status.ts';
+import { readWorkingStatus } from './working-status.ts';
 
 export interface ChangeQuery extends BranchQuery {
   dir: string;
@@ -130,12 +131,7 @@ async function openCheckout(dir: string): Promise<Checkout> {
     throw new AdvisedError('no_repository', `${dir} is not in a git repository.`, advice);
   }
   const [remote, checkedOut] = await Promise.all([mainRemote(repository), currentBranch(repository.context)]);
-  let reading: Promise<WorkingStatus> | undefined;
-  const status = (): Promise<WorkingStatus> => {
-    reading ??= readWorkingStatus(repository);
-    return reading;
-  };
-  return { repository, remote, checkedOut, status };
+  return { repository, remote, checkedOut, status: once(() => readWorkingStatus(repository)) };
 }
 
 function compare(checkout: Checkout, mode: Mode, refs: Refs, since: string | undefined): Promise<Comparison> {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/base/group-by.ts';
 import type { Hunk } from '../../core/diff/file-diff.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { isImport } from './imports.ts';
@@ -7,12 +8,8 @@ const MAX_HEADING_CHARS = 80;
 
 /** The pieces with no changed lines but those of `blocks`, and up to `context` unchanged lines around each. */
 export function narrow(pieces: Piece[], blocks: Block[], context: number): Piece[] {
-  const byHunk = new Map<Hunk, Block[]>();
-  for (const block of blocks.toSorted((a, b) => a.from - b.from)) {
-    const own = byHunk.get(block.hunk) ?? [];
-    own.push(block);
-    byHunk.set(block.hunk, own);
-  }
+  const inOrder = blocks.toSorted((a, b) => a.from - b.from);
+  const byHunk = groupBy(inOrder, ({ hunk }) => hunk);
   return pieces.flatMap((piece) => {
     const parts = piece.hunks.flatMap((hunk) => cut(hunk, rangesOf(byHunk.get(hunk) ?? [], context)));
     const hunks = parts.map((part, index) => {

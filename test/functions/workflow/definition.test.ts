@@ -1,11 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import { REVIEW_STATES, TRANSITIONS, transition } from '../../../shared/core/review/transitions.ts';
-import { reviewWorkflow, STATE_NAMES } from '../../../statemachine/definition.ts';
+import { reviewWorkflow } from '../../../statemachine/definition.ts';
 import { openHarness } from '../../support/harness.ts';
 import { patchAdding } from '../../support/patches.ts';
 
 const { States } = reviewWorkflow((step) => step);
-const reviewStateOf = (name) => REVIEW_STATES.find((state) => STATE_NAMES[state] === name);
+const stateName = (state) => state.replace(/(?:^|_)(.)/g, (_, initial) => initial.toUpperCase());
+const reviewStateOf = (name) => REVIEW_STATES.find((state) => stateName(state) === name);
 
 const targetsOf = ({ Next, Default, Choices = [], Catch = [] }) =>
   [Next, Default, ...[...Choices, ...Catch].map((rule) => rule.Next)].filter(Boolean);
@@ -51,7 +52,7 @@ describe('the workflow', () => {
   test('reaches every review state, and moves between them only as the table allows', () => {
     const reached = new Set(nextReviewStates('Event'));
     for (const from of REVIEW_STATES) {
-      for (const to of nextReviewStates(STATE_NAMES[from])) {
+      for (const to of nextReviewStates(stateName(from))) {
         reached.add(to);
         // A state whose own write fails leaves the review under review, from where it is cancelled.
         const stored = to === 'cancelled' && !TRANSITIONS[from].fail ? 'under_review' : from;

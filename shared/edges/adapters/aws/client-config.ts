@@ -5,8 +5,3 @@ export const CLIENT_CONFIG = {
   // The SDK would otherwise wait on a silent connection until the function is killed.
   requestHandler: { connectionTimeout: 3000, socketTimeout: 10_000 },
 } as const;
-
-/** By name rather than class, since the SDK has no class for some of a service's errors. */
-export function isNamed(error: unknown, name: string): boolean {
-  return typeof error === 'object' && error !== null && 'name' in error && error.name === name;
-}

@@ -1,8 +1,8 @@
 import { type DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import * as z from 'zod';
 import type { RowWrite } from '../../../contracts/ports/ports.ts';
+import { errorName } from '../../../core/base/errors.ts';
 import { randomId } from '../../../core/base/hash.ts';
-import { isNamed } from './client-config.ts';
 import { toItem } from './dynamo-item.ts';
 
 /** `doubtful`: the condition failed on a retry, after an attempt that may have landed. */
@@ -42,7 +42,7 @@ export async function putIfVersion(
     await client.send(command);
     return 'written';
   } catch (error) {
-    if (!isNamed(error, 'ConditionalCheckFailedException')) throw error;
+    if (errorName(error) !== 'ConditionalCheckFailedException') throw error;
     return mayHaveLanded ? 'doubtful' : 'refused';
   }
 }

@@ -11,8 +11,8 @@ import {
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import type { BlobStore } from '../../../contracts/ports/ports.ts';
-import { WinnowError } from '../../../core/base/errors.ts';
-import { CLIENT_CONFIG, isNamed } from './client-config.ts';
+import { errorName, WinnowError } from '../../../core/base/errors.ts';
+import { CLIENT_CONFIG } from './client-config.ts';
 
 export interface S3Blobs extends BlobStore {
   /** Changes whenever the blob's bytes do. Undefined if there is no such blob. */
@@ -96,7 +96,7 @@ async function unlessMissing<T>(reply: Promise<T>, missing: string): Promise<T |
   try {
     return await reply;
   } catch (error) {
-    if (isNamed(error, missing)) return undefined;
+    if (errorName(error) === missing) return undefined;
     throw error;
   }
 }

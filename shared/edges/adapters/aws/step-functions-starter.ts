@@ -1,7 +1,7 @@
 import { DescribeExecutionCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
 import type { WorkflowStarter } from '../../../contracts/ports/ports.ts';
-import { WinnowError } from '../../../core/base/errors.ts';
-import { CLIENT_CONFIG, isNamed } from './client-config.ts';
+import { errorName, WinnowError } from '../../../core/base/errors.ts';
+import { CLIENT_CONFIG } from './client-config.ts';
 
 const EXECUTION_NAME = /^[\w-]{1,80}$/;
 
@@ -16,7 +16,7 @@ export function createStepFunctionsStarter(stateMachineArn: string): WorkflowSta
           new StartExecutionCommand({ stateMachineArn, name: checked(name), input: JSON.stringify(input) }),
         );
       } catch (error) {
-        if (!isNamed(error, 'ExecutionAlreadyExists')) throw error;
+        if (errorName(error) !== 'ExecutionAlreadyExists') throw error;
       }
     },
 
@@ -26,7 +26,7 @@ export function createStepFunctionsStarter(stateMachineArn: string): WorkflowSta
         const { status } = await client.send(new DescribeExecutionCommand({ executionArn }));
         return status === 'RUNNING' ? 'running' : 'ended';
       } catch (error) {
-        if (isNamed(error, 'ExecutionDoesNotExist')) return 'unknown';
+        if (errorName(error) === 'ExecutionDoesNotExist') return 'unknown';
         throw error;
       }
     },

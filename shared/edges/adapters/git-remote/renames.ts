@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/base/group-by.ts';
 import { nameOf } from '../../../core/diff/paths.ts';
 import type { ObjectStore } from './object-store.ts';
 import { type Fingerprint, fingerprintOf, similarityOf } from './similarity.ts';
@@ -114,14 +115,4 @@ function bestFirst(a: Required<Change>, b: Required<Change>): number {
 
 function isNamesake(a: Entry, b: Entry): boolean {
   return nameOf(a.path) === nameOf(b.path);
-}
-
-function groupBy(entries: Iterable<Entry>, keyOf: (entry: Entry) => string): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = groups.get(keyOf(entry)) ?? [];
-    group.push(entry);
-    groups.set(keyOf(entry), group);
-  }
-  return groups;
 }

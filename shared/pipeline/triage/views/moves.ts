@@ -1,5 +1,6 @@
 // What a change does to files apart from their lines: moves, modes, and files with no lines that come or go.
 
+import { groupBy } from '../../../core/base/group-by.ts';
 import { clip, grouped } from '../../../core/base/text.ts';
 import type { FileDiff } from '../../../core/diff/file-diff.ts';
 import { folderOf, nameOf, pathsOf } from '../../../core/diff/paths.ts';
@@ -30,13 +31,8 @@ export async function tellOfMoves(
 ): Promise<Telling[]> {
   const gone = [...lineless, ...others].filter(({ status }) => status === 'renamed' || status === 'deleted');
   const mentions = tree && gone.length > 0 ? await findOldNames(gone, tree) : new Map<FileDiff, Mention[]>();
-  const groups = new Map<string, FileDiff[]>();
-  for (const file of [...lineless, ...others.filter((other) => mentions.has(other))]) {
-    const key = pathsOf(file).some(actsByPlace) ? file.path : patternOf(file);
-    const group = groups.get(key) ?? [];
-    group.push(file);
-    groups.set(key, group);
-  }
+  const told = [...lineless, ...others.filter((other) => mentions.has(other))];
+  const groups = groupBy(told, (file) => (pathsOf(file).some(actsByPlace) ? file.path : patternOf(file)));
   const head = [...groups.values()].some(isGroup) ? ((await tree?.snapshot.list()) ?? []) : [];
   const stillNamed = (files: FileDiff[]): string[] =>
     files

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { entryOf, flatten, groupBy, type Pair, present, type Reader, settingsOf } from './entry.ts';
+import { groupBy } from '../../../../core/base/group-by.ts';
+import { entryOf, flatten, type Pair, present, type Reader, settingsOf } from './entry.ts';
 import { parseToml } from './parse.ts';
 
 const Lock = z.looseObject({

@@ -1,7 +1,8 @@
 // What became of each package between two readings of a lock file.
+import { groupBy } from '../../../../core/base/group-by.ts';
 import { type Change, Rank } from './change.ts';
 import { compareDetails } from './details.ts';
-import { type Entry, groupBy } from './entry.ts';
+import type { Entry } from './entry.ts';
 import { compareVersions, majorOf } from './versions.ts';
 
 /** Each version is compared with every other of its name. */

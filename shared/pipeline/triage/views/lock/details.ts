@@ -1,6 +1,7 @@
 // Changes to a package's dependencies and other fields. A field that is not known to be harmless is unusual.
+import { groupBy } from '../../../../core/base/group-by.ts';
 import { type Change, Rank } from './change.ts';
-import { type Entry, groupBy, type Pair } from './entry.ts';
+import type { Entry, Pair } from './entry.ts';
 import { compareVersions, isPlainRange } from './versions.ts';
 
 /** These describe a package, or follow from who depends on it. */

@@ -56,14 +56,3 @@ export function flatten(value: unknown, path = ''): Pair[] {
 
 export const present = (...values: Array<string | null | undefined>): string[] =>
   values.flatMap((value) => value || []);
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

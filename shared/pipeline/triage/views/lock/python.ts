@@ -1,6 +1,8 @@
 // poetry.lock and uv.lock.
+
 import { z } from 'zod';
-import { type Entry, entryOf, flatten, groupBy, Names, type Pair, present, type Reader, settingsOf } from './entry.ts';
+import { groupBy } from '../../../../core/base/group-by.ts';
+import { type Entry, entryOf, flatten, Names, type Pair, present, type Reader, settingsOf } from './entry.ts';
 import { parseToml } from './parse.ts';
 import { compareVersions } from './versions.ts';
 

@@ -1,9 +1,9 @@
 // Changes as a few lines of words, each under the number of a line that it is about.
 
+import { groupBy } from '../../../../core/base/group-by.ts';
 import { grouped } from '../../../../core/base/text.ts';
 import type { Hunk } from '../../../../core/diff/file-diff.ts';
 import { type Change, Rank } from './change.ts';
-import { groupBy } from './entry.ts';
 
 /** With the marks around each line, about 1,500 tokens. Unusual changes are told even past it. */
 const ROOM_CHARS = 3600;

@@ -1,6 +1,8 @@
 // yarn.lock: the classic format, and the YAML of later versions.
+
 import { z } from 'zod';
-import { type Entry, entryOf, flatten, groupBy, present, type Reader, settingsOf, Table } from './entry.ts';
+import { groupBy } from '../../../../core/base/group-by.ts';
+import { type Entry, entryOf, flatten, present, type Reader, settingsOf, Table } from './entry.ts';
 import { aliasIn, fromAddress, splitSpecifier } from './npm-address.ts';
 import { parseYaml } from './parse.ts';
 import { isPlainRange } from './versions.ts';
