@@ -1,9 +1,10 @@
 // An execution holds SQLite's exclusive lock on an empty file, which the system releases when the process dies.
 // Only `exec` is used here: a prepared statement would keep its database open, and locked, after `close`.
+
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type Database from 'libsql';
-import { WinnowError } from '../../shared/core/base/errors.ts';
+import { checkedExecutionName } from '../../shared/contracts/ports/storable.ts';
 import { connectSqlite } from './connect-sqlite.ts';
 import { isBusy, isDamaged, storageError } from './storage-error.ts';
 
@@ -21,8 +22,6 @@ export interface ExecutionLocks {
   forget(file: string): void;
 }
 
-// The rule of Step Functions, which also makes a safe file name.
-const EXECUTION_NAME = /^[\w-]{1,80}$/;
 export const LOCK_SUFFIX = '.lock';
 const GATE_TIMEOUT_MS = 15_000;
 
@@ -30,11 +29,7 @@ const LOCK_SHARED = 'BEGIN; SELECT count(*) FROM sqlite_master';
 const LOCK_EXCLUSIVE = 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE';
 
 export function openExecutionLocks(dir: string): ExecutionLocks {
-  const fileOf = (name: string): string => {
-    if (EXECUTION_NAME.test(name)) return join(dir, name + LOCK_SUFFIX);
-    const rule = 'use 1 to 80 letters, digits, "_" and "-"';
-    throw new WinnowError('invalid_request', `${JSON.stringify(name)} cannot name an execution: ${rule}.`);
-  };
+  const fileOf = (name: string): string => join(dir, checkedExecutionName(name) + LOCK_SUFFIX);
 
   // Probes share the gate, and whoever makes or removes a lock file has it alone. So a probe's brief lock is never
   // mistaken for an execution, and no file is seen, or removed, between being made and being locked.

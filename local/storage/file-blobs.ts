@@ -2,11 +2,10 @@ import { access, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises
 import { dirname, join } from 'node:path';
 import { EXPIRING_FOLDERS } from '../../shared/contracts/ports/blob-keys.ts';
 import type { BlobStore } from '../../shared/contracts/ports/ports.ts';
-import { WinnowError } from '../../shared/core/base/errors.ts';
+import { checkedBlobKey } from '../../shared/contracts/ports/storable.ts';
 import { randomId } from '../../shared/core/base/hash.ts';
 import { codeOf, storageError } from './storage-error.ts';
 
-const SEGMENT = /^(?!\.\.?$)[\w.-]{1,200}$/;
 // No key holds `@`, so `a` and `a/b` can both be blobs, as in S3, and no key names a half-written file.
 const BLOB_SUFFIX = '@blob';
 /** Half-written files lie together at the top, where those that a crash left are quickly found. */
@@ -14,12 +13,7 @@ export const DRAFT_PREFIX = '@draft-';
 const PUT_ATTEMPTS = 5;
 
 export function openFileBlobs(dir: string): BlobStore {
-  const pathOf = (key: string): string => {
-    const segments = key.split('/');
-    if (segments.every((segment) => SEGMENT.test(segment))) return join(dir, ...segments);
-    const rule = 'use segments of letters, digits, ".", "_" and "-", joined by "/"';
-    throw new WinnowError('invalid_request', `${JSON.stringify(key)} is not a blob key: ${rule}.`);
-  };
+  const pathOf = (key: string): string => join(dir, checkedBlobKey(key));
   const fileOf = (key: string): string => pathOf(key) + BLOB_SUFFIX;
 
   const ifPresent = async <T>(key: string, read: (file: string) => Promise<T>): Promise<T | undefined> => {

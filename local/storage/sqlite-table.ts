@@ -3,7 +3,6 @@ import { encodeCursor, type Position } from '../../shared/contracts/ports/cursor
 import {
   INDEX_NAMES,
   type Key,
-  MAX_ROW_BYTES,
   type Page,
   type RepoFilter,
   type Row,
@@ -11,6 +10,7 @@ import {
   type Table,
   type TableQuery,
 } from '../../shared/contracts/ports/ports.ts';
+import { checkedRowData } from '../../shared/contracts/ports/storable.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { INDEX_COLUMNS, inTransaction, openDatabase } from './sqlite-database.ts';
 import { type Statement, selectRows } from './sqlite-query.ts';
@@ -20,8 +20,6 @@ import { storageError } from './storage-error.ts';
 type StoredRow = Key & { version: number; data: string };
 
 const MAX_PAGE_ROWS = 1000;
-// DynamoDB's limits, so that a key which would fail in the cloud fails here too.
-const MAX_KEY_BYTES = { pk: 2048, sk: 1024 };
 
 const WRITTEN_COLUMNS = ['version', 'expires_at', ...INDEX_COLUMNS, 'data'];
 const GET = 'SELECT pk, sk, version, data FROM records WHERE pk = ? AND sk = ?';
@@ -129,25 +127,7 @@ function toRow({ pk, sk, version, data }: StoredRow): Row {
 }
 
 function writtenValues(row: RowWrite, version: number): (string | number | null)[] {
-  const data = JSON.stringify(row.data) ?? 'null';
-  const bytes = Buffer.byteLength(data);
-  if (bytes > MAX_ROW_BYTES) {
-    const record = `${row.pk} ${row.sk}`;
-    throw new WinnowError('too_large', `The record ${record} is ${bytes} bytes, and the limit is ${MAX_ROW_BYTES}.`);
-  }
+  const data = checkedRowData(row);
   const indexKeys = INDEX_NAMES.map((name) => row.indexes?.[name]);
-  for (const key of [row, ...indexKeys]) {
-    if (key) checkKey(key);
-  }
   return [version, row.expiresAt ?? null, ...indexKeys.flatMap((key) => [key?.pk ?? null, key?.sk ?? null]), data];
-}
-
-function checkKey(key: Key): void {
-  for (const part of ['pk', 'sk'] as const) {
-    const bytes = Buffer.byteLength(key[part]);
-    if (bytes === 0 || bytes > MAX_KEY_BYTES[part]) {
-      const message = `A record's key must be 1 to ${MAX_KEY_BYTES[part]} bytes long, and this one is ${bytes}.`;
-      throw new WinnowError('invalid_request', message);
-    }
-  }
 }

@@ -1,7 +1,8 @@
 import type { QueryCommandInput } from '@aws-sdk/client-dynamodb';
 import { decodeCursor, encodeCursor, foreignCursor } from '../../../contracts/ports/cursor.ts';
 import type { TableQuery } from '../../../contracts/ports/ports.ts';
-import { type Item, isStorable, keyAttributes, toKey } from './dynamo-item.ts';
+import { isStorable } from '../../../contracts/ports/storable.ts';
+import { type Item, keyAttributes, toKey } from './dynamo-item.ts';
 
 export function queryInput(query: TableQuery): Omit<QueryCommandInput, 'TableName'> {
   const { index, pk, prefix, descending, cursor } = query;

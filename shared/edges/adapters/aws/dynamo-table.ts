@@ -7,9 +7,10 @@ import {
   type WriteRequest,
 } from '@aws-sdk/client-dynamodb';
 import type { Key, Row, Table } from '../../../contracts/ports/ports.ts';
+import { isStorable } from '../../../contracts/ports/storable.ts';
 import { WinnowError } from '../../../core/base/errors.ts';
 import { CLIENT_CONFIG } from './client-config.ts';
-import { isStorable, toKey, toRow } from './dynamo-item.ts';
+import { toKey, toRow } from './dynamo-item.ts';
 import { putIfVersion } from './dynamo-put.ts';
 import { cursorAfter, queryInput } from './dynamo-query.ts';
 

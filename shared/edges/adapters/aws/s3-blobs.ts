@@ -11,7 +11,8 @@ import {
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import type { BlobStore } from '../../../contracts/ports/ports.ts';
-import { errorName, WinnowError } from '../../../core/base/errors.ts';
+import { checkedBlobKey } from '../../../contracts/ports/storable.ts';
+import { errorName } from '../../../core/base/errors.ts';
 import { CLIENT_CONFIG } from './client-config.ts';
 
 export interface S3Blobs extends BlobStore {
@@ -21,7 +22,6 @@ export interface S3Blobs extends BlobStore {
   uploadAddress(key: string, bytes: number): Promise<string>;
 }
 
-const SEGMENT = /^(?!\.\.?$)[\w.-]{1,200}$/;
 const UPLOAD_VALID_SECONDS = 15 * 60;
 const PASSING_FAULTS = new Set(['InternalError', 'ServiceUnavailable', 'SlowDown']);
 const DELETE_ATTEMPTS = 4;
@@ -31,7 +31,7 @@ const FIRST_PAUSE_MS = 50;
 export function openS3Blobs(bucket: string): S3Blobs {
   // By default a presigned address holds the checksum of an empty body, which no upload matches.
   const client = new S3Client({ ...CLIENT_CONFIG, requestChecksumCalculation: 'WHEN_REQUIRED' });
-  const objectAt = (key: string): { Bucket: string; Key: string } => ({ Bucket: bucket, Key: checked(key) });
+  const objectAt = (key: string): { Bucket: string; Key: string } => ({ Bucket: bucket, Key: checkedBlobKey(key) });
 
   async function fingerprint(key: string): Promise<string | undefined> {
     const found = await unlessMissing(client.send(new HeadObjectCommand(objectAt(key))), 'NotFound');
@@ -52,7 +52,7 @@ export function openS3Blobs(bucket: string): S3Blobs {
   }
 
   async function deleteFolder(folder: string): Promise<void> {
-    const listing = { Bucket: bucket, Prefix: `${checked(folder)}/` };
+    const listing = { Bucket: bucket, Prefix: `${checkedBlobKey(folder)}/` };
     // A page holds at most 1,000 keys, which is also the most that one request can delete.
     for await (const { Contents = [] } of paginateListObjectsV2({ client }, listing)) {
       if (Contents.length > 0) await deleteObjects(Contents.map(({ Key }) => ({ Key })));
@@ -84,12 +84,6 @@ export function openS3Blobs(bucket: string): S3Blobs {
         signableHeaders: new Set(['content-length']),
       }),
   };
-}
-
-function checked(key: string): string {
-  if (key.split('/').every((segment) => SEGMENT.test(segment))) return key;
-  const rule = 'use segments of letters, digits, ".", "_" and "-", joined by "/"';
-  throw new WinnowError('invalid_request', `${JSON.stringify(key)} is not a blob key: ${rule}.`);
 }
 
 async function unlessMissing<T>(reply: Promise<T>, missing: string): Promise<T | undefined> {

@@ -1,9 +1,8 @@
 import { DescribeExecutionCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
 import type { WorkflowStarter } from '../../../contracts/ports/ports.ts';
-import { errorName, WinnowError } from '../../../core/base/errors.ts';
+import { checkedExecutionName } from '../../../contracts/ports/storable.ts';
+import { errorName } from '../../../core/base/errors.ts';
 import { CLIENT_CONFIG } from './client-config.ts';
-
-const EXECUTION_NAME = /^[\w-]{1,80}$/;
 
 /** Unlike the local starter, this cannot run a name again once it has ended: starting it does nothing. */
 export function createStepFunctionsStarter(stateMachineArn: string): WorkflowStarter {
@@ -13,7 +12,11 @@ export function createStepFunctionsStarter(stateMachineArn: string): WorkflowSta
     async start(name, input) {
       try {
         await client.send(
-          new StartExecutionCommand({ stateMachineArn, name: checked(name), input: JSON.stringify(input) }),
+          new StartExecutionCommand({
+            stateMachineArn,
+            name: checkedExecutionName(name),
+            input: JSON.stringify(input),
+          }),
         );
       } catch (error) {
         if (errorName(error) !== 'ExecutionAlreadyExists') throw error;
@@ -22,7 +25,7 @@ export function createStepFunctionsStarter(stateMachineArn: string): WorkflowSta
 
     async status(name) {
       try {
-        const executionArn = `${executions}:${checked(name)}`;
+        const executionArn = `${executions}:${checkedExecutionName(name)}`;
         const { status } = await client.send(new DescribeExecutionCommand({ executionArn }));
         return status === 'RUNNING' ? 'running' : 'ended';
       } catch (error) {
@@ -31,10 +34,4 @@ export function createStepFunctionsStarter(stateMachineArn: string): WorkflowSta
       }
     },
   };
-}
-
-function checked(name: string): string {
-  if (EXECUTION_NAME.test(name)) return name;
-  const rule = 'use 1 to 80 letters, digits, "_" and "-"';
-  throw new WinnowError('invalid_request', `${JSON.stringify(name)} is not an execution name: ${rule}.`);
 }
