@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { DEFAULT_PORT } from '../service/default-port.ts';
+import { DEFAULT_PORT } from '../../shared/contracts/api/server-settings.ts';
 import { createKey, listKeys, revokeKey, usage } from './commands/admin.ts';
 import { sendDiff } from './commands/send-diff.ts';
 import type { Finish } from './common/exit-status.ts';

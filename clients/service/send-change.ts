@@ -1,13 +1,12 @@
 import type * as z from 'zod';
 import { SendDiffRequest } from '../../shared/contracts/api/diffs.ts';
-import { readServerUrl } from '../../shared/contracts/api/server-settings.ts';
+import { DEFAULT_PORT, readServerUrl } from '../../shared/contracts/api/server-settings.ts';
 import { clip } from '../../shared/core/base/text.ts';
 import type { SentDiffSummary } from '../../shared/core/review/sent-diff.ts';
 import { maskText } from '../../shared/core/secrets/mask.ts';
 import { lastSubject } from '../../shared/edges/checkout/change-to-send.ts';
 import type { Change } from '../../shared/edges/checkout/collect-change.ts';
 import { withClient } from './connect.ts';
-import { DEFAULT_PORT } from './default-port.ts';
 
 export const Envelope = SendDiffRequest.pick({ to: true, subject: true, sender: true, base: true });
 

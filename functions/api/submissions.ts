@@ -1,4 +1,5 @@
 // From a request to what is stored. All that can be refused is refused before anything is written.
+
 import {
   type ResubmitRequest,
   type Source,
@@ -14,6 +15,7 @@ import type { DismissalNote, Issue } from '../../shared/core/review/issue.ts';
 import { pullIdentity, type ReviewSubject } from '../../shared/core/review/record.ts';
 import { ReviewOptions, type Submission } from '../../shared/core/review/submission.ts';
 import { maskText } from '../../shared/core/secrets/mask.ts';
+import { parseSettings } from '../../shared/core/settings/settings.ts';
 import { priceOf } from '../../shared/pipeline/budget/prices.ts';
 import { requireAllowed } from '../../shared/service/deployment/allow-list.ts';
 import { patchOf, uploadMissing } from '../service/plan-submission.ts';
@@ -126,7 +128,7 @@ async function checkWishes(
 ): Promise<Wishes & { options: ReviewOptions }> {
   const { model, config, callback } = request;
   if (model !== undefined) priceOf(prices, model);
-  if (config !== undefined) (await import('../../shared/core/settings/settings.ts')).parseSettings(config, 'config');
+  if (config !== undefined) parseSettings(config, 'config');
   if (callback) requireAllowed(policy.callbacks, callback.url);
   const description = request.description && (await maskText('', request.description));
   return { ...request, description, options: ReviewOptions.strip().parse(request) };

@@ -4,8 +4,7 @@ import type { APIGatewayProxyEventV2, Context } from 'aws-lambda';
 import { type APIGatewayProxyResult, handle, type LambdaEvent } from 'hono/aws-lambda';
 import { createApp } from '../api/app.ts';
 import { adminKey, webhookSecrets } from './cloud-secrets.ts';
-import { cloudStarter } from './cloud-starter.ts';
-import { planningServices } from './planning-services.ts';
+import { cloudStarter, planningServices } from './planning-services.ts';
 import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
 
 type ApiHandler = (event: APIGatewayProxyEventV2, context: Context) => Promise<APIGatewayProxyResult>;

@@ -2,7 +2,11 @@ import type { Model } from '../../shared/contracts/model/model.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { createAnthropicModel } from '../../shared/edges/adapters/anthropic/anthropic-model.ts';
 import { createBedrockModel } from '../../shared/edges/adapters/anthropic/bedrock-model.ts';
-import { howToPutModelKey, modelKey } from './cloud-secrets.ts';
+import { createHttpEmbedder } from '../../shared/edges/adapters/embeddings/http-embedder.ts';
+import { readEmbeddingsSettings } from '../../shared/edges/adapters/embeddings/settings.ts';
+import type { Embedder } from '../../shared/pipeline/memory/recall/embedder.ts';
+import { embeddingsKey, howToPutModelKey, modelKey } from './cloud-secrets.ts';
+import { logFault } from './telemetry.ts';
 import { optionalVariable, requiredVariable } from './variables.ts';
 
 /** A warm function keeps its model, with its connections and what it learned of the service, until the key changes. */
@@ -29,4 +33,9 @@ export function cloudModel(): () => Promise<Model> {
     }
     return anthropic.model;
   };
+}
+
+export async function cloudEmbedder(): Promise<Embedder | undefined> {
+  const settings = readEmbeddingsSettings(process.env);
+  return settings && createHttpEmbedder({ ...settings, key: embeddingsKey, logFault });
 }

@@ -1,7 +1,10 @@
+import type { WorkflowStarter } from '../../shared/contracts/ports/ports.ts';
+import { once } from '../../shared/core/base/once.ts';
 import { openArchiveSnapshot } from '../../shared/core/snapshot/archive.ts';
 import type { Snapshot } from '../../shared/core/snapshot/snapshot.ts';
 import { openDynamoTable } from '../../shared/edges/adapters/aws/dynamo-table.ts';
 import { openS3Blobs, type S3Blobs } from '../../shared/edges/adapters/aws/s3-blobs.ts';
+import { createStepFunctionsStarter } from '../../shared/edges/adapters/aws/step-functions-starter.ts';
 import { priceList } from '../../shared/pipeline/budget/prices.ts';
 import { readPolicy } from '../../shared/service/deployment/policy.ts';
 import { uploadMissing } from '../service/plan-submission.ts';
@@ -36,5 +39,14 @@ function snapshotOpener(blobs: S3Blobs): (key: string) => Promise<Snapshot> {
     if (!bytes) throw uploadMissing();
     last = { key, fingerprint, snapshot: openArchiveSnapshot(bytes) };
     return last.snapshot;
+  };
+}
+
+/** Opened on first use, since only the functions that start executions are told the state machine. */
+export function cloudStarter(): WorkflowStarter {
+  const starter = once(async () => createStepFunctionsStarter(requiredVariable('WINNOW_STATE_MACHINE_ARN')));
+  return {
+    start: async (name, input) => (await starter()).start(name, input),
+    status: async (name) => (await starter()).status(name),
   };
 }

@@ -11,11 +11,9 @@ import { REVIEW_FAILED, type Step } from '../../statemachine/definition.ts';
 import type { WorkflowServices } from '../service/services.ts';
 import { runStep } from '../workflow/steps.ts';
 import { announce } from './announce.ts';
-import { cloudEmbedder } from './cloud-embedder.ts';
-import { cloudModel } from './cloud-model.ts';
+import { cloudEmbedder, cloudModel } from './cloud-model.ts';
 import { gitTokens, hostCredentials } from './cloud-secrets.ts';
-import { cloudStarter } from './cloud-starter.ts';
-import { planningServices } from './planning-services.ts';
+import { cloudStarter, planningServices } from './planning-services.ts';
 import { logInvocations, MIDDY_OPTIONS } from './telemetry.ts';
 
 type StepHandler = (input: unknown, context: Context) => Promise<unknown>;

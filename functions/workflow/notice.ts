@@ -3,7 +3,9 @@ import type { Notice } from '../../shared/contracts/api/notice.ts';
 import { ReviewEventInput } from '../../shared/contracts/ports/ports.ts';
 import type { IterationRecord, ReviewRecord } from '../../shared/core/review/record.ts';
 import type { Callback } from '../../shared/core/review/submission.ts';
-import type { ReviewStore } from '../../shared/service/store/review-store.ts';
+import { deliver } from '../../shared/service/deployment/callback.ts';
+import { ReviewStore } from '../../shared/service/store/review-store.ts';
+import type { PlanningServices } from '../service/services.ts';
 
 export const EndedExecution = z.object({ ...ReviewEventInput.shape, failure: z.unknown().optional() });
 type EndedExecution = z.infer<typeof EndedExecution>;
@@ -49,4 +51,13 @@ export async function noticeOf(
     error,
   };
   return { notice, callback };
+}
+
+/** One attempt at the callback. The workflow retries it. */
+export async function notify(services: PlanningServices, input: unknown): Promise<void> {
+  const execution = EndedExecution.parse(input);
+  const reviews = new ReviewStore(services);
+  const review = await reviews.get(execution.reviewId);
+  const report = review && (await noticeOf(reviews, review, execution));
+  if (report?.callback) await deliver(report.callback, report.notice, services.policy.callbacks);
 }

@@ -4,7 +4,7 @@ import type { WorkflowServices } from '../service/services.ts';
 import { admit } from './admit.ts';
 import { conclude } from './conclude.ts';
 import { fail } from './fail.ts';
-import { notify } from './notify.ts';
+import { notify } from './notice.ts';
 import { post } from './post.ts';
 import { prepare } from './prepare.ts';
 import { publish } from './publish.ts';

@@ -38,3 +38,6 @@ export function isLoopback(address: string): boolean {
 function badUrl(fault: string): WinnowError {
   return new WinnowError('invalid_environment', `WINNOW_URL ${fault}.`);
 }
+
+/** Of `winnow serve`. */
+export const DEFAULT_PORT = 7420;

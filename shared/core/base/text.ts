@@ -1,8 +1,7 @@
 // Numbers, times and text as people read them.
 
-/** Quicker than toLocaleString, whose first call loads locale data. */
 export function grouped(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+  return amount.toLocaleString('en-US');
 }
 
 export function count(amount: number, noun: string): string {

@@ -8,6 +8,7 @@ import { SETTINGS_FILE } from '../snapshot/base-rules.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { matchGlobs } from './globs.ts';
 import { Settings } from './schema.ts';
+import { parseSettings } from './settings.ts';
 import { compileWatchRules } from './watch-rules.ts';
 
 const MISNAMED_FILE = '.winnow.yaml';
@@ -100,8 +101,6 @@ async function tryParse(
 }
 
 async function parse(text: string, name: string): Promise<Settings> {
-  // Most repositories have no settings, and so never load the YAML parser.
-  const { parseSettings } = await import('./settings.ts');
   const settings = parseSettings(text, name);
   await compileWatchRules(settings.rules, name);
   // A glob can be refused too.

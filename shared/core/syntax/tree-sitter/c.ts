@@ -1,4 +1,5 @@
 // Macros defeat any grammar of C, so the proof rests on the preprocessor's tokens. Only boundaries come from a tree.
+
 import { lexC } from './c-lexer.ts';
 import { spacedExactly } from './c-macros.ts';
 import type { Grammar } from './grammar.ts';
@@ -54,4 +55,12 @@ export const c: Grammar = {
   marks,
   isDirective: ({ text }) => /cppcheck-suppress|coverity ?\[/.test(text),
   rules: {},
+};
+
+/** C++ has the tokens of C, and more to split a file at. */
+export const cpp: Grammar = {
+  ...c,
+  name: 'cpp',
+  definitions: oneOf('function_definition type_definition class_specifier'),
+  decorators: oneOf('template template_parameter_list requires_clause'),
 };

@@ -1,7 +1,6 @@
 import type { Language } from '../common/language.ts';
-import { c } from './c.ts';
+import { c, cpp } from './c.ts';
 import { cSharp } from './c-sharp.ts';
-import { cpp } from './cpp.ts';
 import { css } from './css.ts';
 import { go } from './go.ts';
 import type { Grammar } from './grammar.ts';

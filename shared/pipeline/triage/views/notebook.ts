@@ -1,4 +1,5 @@
 // A Jupyter notebook as its cells' source. Outputs are only scanned for secrets.
+import { visit } from 'jsonc-parser';
 import type { DiffLine } from '../../../core/diff/file-diff.ts';
 import { countChanged } from '../pieces/chunk.ts';
 import { selectLines } from './select-lines.ts';
@@ -16,7 +17,7 @@ export const notebookView: View = {
   async show({ hunks, sides }) {
     const texts = await sides();
     if (!texts) return undefined;
-    const [base, head] = [await rolesIn(texts.base), await rolesIn(texts.head)];
+    const [base, head] = [rolesIn(texts.base), rolesIn(texts.head)];
     const show = ({ kind, text, oldLine, newLine }: DiffLine): string | undefined => {
       const role = kind === 'removed' ? base.get(oldLine) : head.get(newLine);
       return role === 'source' ? unquoted(text) : role && kind !== 'context' ? text.trim() : undefined;
@@ -29,8 +30,7 @@ export const notebookView: View = {
 };
 
 /** @throws If it is not a notebook laid out as Jupyter does, with one value on a line. */
-async function rolesIn(text: string): Promise<Roles> {
-  const { visit } = await import('jsonc-parser');
+function rolesIn(text: string): Roles {
   const roles: Roles = new Map();
   let [isNotebook, lastLine] = [false, -1];
   if (text === '') return roles;

@@ -1,5 +1,4 @@
-import { archiveCheckout } from '../../../../clients/service/archive-checkout.ts';
-import { uploadChange } from '../../../../clients/service/upload-change.ts';
+import { archiveCheckout, uploadChange } from '../../../../clients/service/upload-change.ts';
 import { parsePatch } from '../../../../shared/core/diff/parse-patch.ts';
 import { openArchiveSnapshot } from '../../../../shared/core/snapshot/archive.ts';
 import { collectAgain } from '../../../../shared/edges/checkout/collect-again.ts';

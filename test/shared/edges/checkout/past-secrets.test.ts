@@ -1,4 +1,4 @@
-import { archiveCheckout } from '../../../../clients/service/archive-checkout.ts';
+import { archiveCheckout } from '../../../../clients/service/upload-change.ts';
 import { parsePatch } from '../../../../shared/core/diff/parse-patch.ts';
 import { openArchiveSnapshot } from '../../../../shared/core/snapshot/archive.ts';
 import { collectChange } from '../../../../shared/edges/checkout/collect-change.ts';

@@ -18,7 +18,7 @@ const Lock = z.looseObject({
 const CRATES_IO = ['registry+https://github.com/rust-lang/crates.io-index', 'sparse+https://index.crates.io/'];
 
 export const readCargo: Reader = async (text) => {
-  const { data, lineOf } = await parseToml(text);
+  const { data, lineOf } = parseToml(text);
   const { package: packages, ...settings } = Lock.parse(data);
   const byName = groupBy(packages, ({ name }) => name);
   // A dependency gives its version and source only where the name alone is ambiguous.

@@ -12,7 +12,7 @@ const Lock = z.looseObject({ packages: Packages, 'packages-dev': Packages.nullis
 const GITHUB = /^https:\/\/(?:api\.github\.com\/repos|github\.com)\/([\w.-]+\/[\w.-]+?)(?:\.git|\/zipball\/\*)?$/;
 
 export const readComposer: Reader = async (text) => {
-  const { data, lineOf } = await parseJson(text);
+  const { data, lineOf } = parseJson(text);
   const { packages, 'packages-dev': development, ...settings } = Lock.parse(data);
   const entries = Object.entries({ packages, 'packages-dev': development ?? [] }).flatMap(([list, items]) =>
     items.map(({ name, version, source, dist, ...rest }, index) => {

@@ -25,7 +25,7 @@ const NEEDS = ['requires', 'dependencies', 'devDependencies', 'optionalDependenc
 type MaskedTree = Map<string, { item: Package; line: number }>;
 
 export const readNpm: Reader = async (text) => {
-  const { data, lineOf } = await parseJson(text);
+  const { data, lineOf } = parseJson(text);
   const { packages = {}, dependencies, ...settings } = Lock.parse(data);
   const tree: MaskedTree = new Map(
     Object.entries(packages).map(([folder, item]) => [folder, { item, line: lineOf('packages', folder) }]),

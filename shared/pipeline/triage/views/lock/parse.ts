@@ -1,13 +1,16 @@
 // The parsers that the readers share, each with the lines at which things start.
 
+import { visit } from 'jsonc-parser';
+import { parse } from 'smol-toml';
+import { isMap, isScalar, LineCounter, parseAllDocuments } from 'yaml';
+
 export interface Parsed {
   data: unknown;
   lineOf(...path: Array<string | number>): number;
 }
 
-export async function parseJson(text: string): Promise<Parsed> {
+export function parseJson(text: string): Parsed {
   const data: unknown = JSON.parse(text);
-  const { visit } = await import('jsonc-parser');
   const lines = new Map<string, number>();
   visit(text, {
     onObjectBegin(_offset, _length, line, _column, pathOf) {
@@ -18,9 +21,7 @@ export async function parseJson(text: string): Promise<Parsed> {
 }
 
 /** Every value is a string, so that the version 1.10 stays as written. */
-export async function parseYaml(text: string): Promise<Parsed[]> {
-  // In a bundle, a CommonJS package that is loaded late has only a default export.
-  const { parseAllDocuments, LineCounter, isMap, isScalar } = (await import('yaml')).default;
+export function parseYaml(text: string): Parsed[] {
   const lineCounter = new LineCounter();
   // The test for repeated keys takes quadratic time, so it is made below.
   const documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, lineCounter, logLevel: 'error' });
@@ -42,8 +43,7 @@ export async function parseYaml(text: string): Promise<Parsed[]> {
 }
 
 /** Lines are known for each `[[package]]`, by its index. */
-export async function parseToml(text: string): Promise<Parsed> {
-  const { parse } = await import('smol-toml');
+export function parseToml(text: string): Parsed {
   const lines = text.split('\n').flatMap((line, index) => (line.startsWith('[[package]]') ? index + 1 : []));
   return { data: parse(text), lineOf: (index) => lines[Number(index)] ?? 1 };
 }

@@ -22,7 +22,7 @@ const Lock = Dependent.extend({
 });
 
 export const readPnpm: Reader = async (text) => {
-  const documents = await parseYaml(text);
+  const documents = parseYaml(text);
   if (documents.length === 0) throw new Error('It is empty.');
   return documents.flatMap(entriesOf);
 };

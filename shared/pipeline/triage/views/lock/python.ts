@@ -26,7 +26,7 @@ const Uv = z.looseObject({
 const PYPI = /^https:\/\/pypi\.org\/simple\/?$/;
 
 export const readPoetry: Reader = async (written) => {
-  const { data, lineOf } = await parseToml(written);
+  const { data, lineOf } = parseToml(written);
   const { package: packages, metadata, ...rest } = Poetry.parse(data);
   const { files: oldFiles, ...settings } = metadata;
   const listed = new Map(Object.entries(oldFiles));
@@ -48,7 +48,7 @@ export const readPoetry: Reader = async (written) => {
 };
 
 export const readUv: Reader = async (written) => {
-  const { data, lineOf } = await parseToml(written);
+  const { data, lineOf } = parseToml(written);
   const { package: packages, ...settings } = Uv.parse(data);
   const byName = groupBy(packages, ({ name }) => name);
   const entries = packages.map(({ name, version, source, sdist, wheels, dependencies, ...fields }, index) => {

@@ -57,7 +57,7 @@ async function readClassic(text: string): Promise<Entry[]> {
 }
 
 async function readBerry(text: string): Promise<Entry[]> {
-  const [document, ...others] = await parseYaml(text);
+  const [document, ...others] = parseYaml(text);
   if (!document || others.length > 0) throw new Error('It is not one document.');
   const { __metadata, ...items } = Table.parse(document.data);
   const entries = Object.entries(Berry.parse(items)).flatMap(([key, { version, resolution, checksum, ...rest }]) => {

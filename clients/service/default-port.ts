@@ -1,2 +1,0 @@
-/** Of `winnow serve`. */
-export const DEFAULT_PORT = 7420;
