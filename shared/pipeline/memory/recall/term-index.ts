@@ -3,10 +3,8 @@ const SATURATION = 1.2;
 /** Imagined documents that share no term. Without them, every term of a repository's only issue would count as common. */
 const PRIOR_DOCUMENTS = 50;
 
-interface Postings {
-  documents: number[];
-  counts: number[];
-}
+/** How often a term occurs, by document. */
+type Postings = Map<number, number>;
 
 /** The cosine of BM25-weighted terms. Unlike BM25's own sum it runs from 0 to 1, so that "not near" can be told. */
 export class TermIndex {
@@ -32,7 +30,7 @@ export class TermIndex {
     let squares = 0;
     for (const [term, count] of counts) {
       const postings = this.postings.get(term);
-      const asked = saturated(count) * this.rarity(postings?.documents.length ?? 1);
+      const asked = saturated(count) * this.rarity(postings?.size ?? 1);
       squares += asked ** 2;
       if (postings) this.accumulate(products, postings, (weight) => weight * asked);
     }
@@ -41,22 +39,13 @@ export class TermIndex {
   }
 
   private add(term: string, document: number): void {
-    const postings = this.postings.get(term);
-    if (!postings) {
-      this.postings.set(term, { documents: [document], counts: [1] });
-    } else if (postings.documents.at(-1) === document) {
-      (postings.counts[postings.counts.length - 1] as number)++;
-    } else {
-      postings.documents.push(document);
-      postings.counts.push(1);
-    }
+    const postings: Postings = this.postings.get(term) ?? new Map();
+    this.postings.set(term, postings.set(document, (postings.get(document) ?? 0) + 1));
   }
 
-  private accumulate(sums: Float64Array, { documents, counts }: Postings, share: (weight: number) => number): void {
-    const rarity = this.rarity(documents.length);
-    for (let at = 0; at < documents.length; at++) {
-      (sums[documents[at] as number] as number) += share(saturated(counts[at] as number) * rarity);
-    }
+  private accumulate(sums: Float64Array, postings: Postings, share: (weight: number) => number): void {
+    const rarity = this.rarity(postings.size);
+    for (const [document, count] of postings) (sums[document] as number) += share(saturated(count) * rarity);
   }
 
   private rarity(holders: number): number {

@@ -28,16 +28,8 @@ function measured(values: Int8Array): Vector {
   return { values, length: Math.sqrt(dot(values, values)) };
 }
 
-/** Four dimensions at a time, as this loop is nearly all of a search's time. */
 function dot(a: Int8Array, b: Int8Array): number {
-  const size = a.length | 0;
-  let [sum, at] = [0, 0];
-  for (; at + 4 <= size; at += 4) {
-    const first = Math.imul(a[at] as number, b[at] as number) + Math.imul(a[at + 1] as number, b[at + 1] as number);
-    const second =
-      Math.imul(a[at + 2] as number, b[at + 2] as number) + Math.imul(a[at + 3] as number, b[at + 3] as number);
-    sum = (sum + first + second) | 0;
-  }
-  for (; at < size; at++) sum += Math.imul(a[at] as number, b[at] as number);
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
   return sum;
 }
