@@ -2,10 +2,11 @@ import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { MiddlewareHandler } from 'hono';
 import type { Storage } from '../../shared/contracts/ports/ports.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
+import { isSameSecret } from '../../shared/core/base/hash.ts';
 import type { ApiKey, Role } from '../../shared/core/review/api-key.ts';
 import type { ReviewRecord } from '../../shared/core/review/record.ts';
 import { covers, EVERY_REPOSITORY, hasRole } from '../../shared/service/deployment/scope.ts';
-import { hashToken, KeyStore, matchesHash } from '../../shared/service/store/key-store.ts';
+import { KeyStore } from '../../shared/service/store/key-store.ts';
 import { ReviewStore, reviewNotFound } from '../../shared/service/store/review-store.ts';
 import type { ApiServices } from '../service/services.ts';
 
@@ -29,8 +30,7 @@ export function authenticate(services: ApiServices): MiddlewareHandler<Authentic
     const token = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
     if (!token) throw new WinnowError('unauthorized', 'This needs a key. Send it as "Authorization: Bearer KEY".');
     const key =
-      (await keys.authenticate(token)) ??
-      (matchesHash(token, hashToken(await services.adminKey())) ? ADMIN : undefined);
+      (await keys.authenticate(token)) ?? (isSameSecret(token, await services.adminKey()) ? ADMIN : undefined);
     if (!key) throw new WinnowError('unauthorized', 'The key is unknown, or has been revoked.');
     c.set('key', key);
     await next();

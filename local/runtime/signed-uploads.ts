@@ -1,8 +1,11 @@
 // The local counterpart of a presigned S3 address.
-import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+
+import { createHmac, randomBytes } from 'node:crypto';
 import { Hono } from 'hono';
 import type { BlobStore } from '../../shared/contracts/ports/ports.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
+import { isSameSecret } from '../../shared/core/base/hash.ts';
+import { readAtMost } from '../../shared/core/base/read-at-most.ts';
 
 const VALID_MS = 15 * 60_000;
 
@@ -13,28 +16,19 @@ export interface SignedUploads {
 
 export function signedUploads(blobs: BlobStore): SignedUploads {
   const secret = randomBytes(32);
-  const sign = (key: string, bytes: string, expires: string): Buffer =>
-    Buffer.from(
-      createHmac('sha256', secret)
-        .update(JSON.stringify([key, bytes, expires]))
-        .digest('hex'),
-    );
+  const sign = (...fields: string[]): string =>
+    createHmac('sha256', secret).update(JSON.stringify(fields)).digest('hex');
 
   const routes = new Hono().put('/signed-upload', async (c) => {
     const { key = '', bytes = '', expires = '', signature = '' } = c.req.query();
-    const [given, expected] = [Buffer.from(signature), sign(key, bytes, expires)];
-    if (given.length !== expected.length || !timingSafeEqual(given, expected) || Date.now() > Number(expires)) {
+    if (!isSameSecret(signature, sign(key, bytes, expires)) || Date.now() > Number(expires)) {
       throw new WinnowError('forbidden', 'This upload address is not valid, or has expired. Ask for a new one.');
     }
-    const parts: Uint8Array[] = [];
-    let size = 0;
-    for await (const part of c.req.raw.body ?? []) {
-      size += part.byteLength;
-      if (size > Number(bytes)) break;
-      parts.push(part);
+    const content = await readAtMost(c.req.raw.body, Number(bytes));
+    if (content?.length !== Number(bytes)) {
+      throw new WinnowError('invalid_request', `This address takes exactly ${bytes} bytes.`);
     }
-    if (size !== Number(bytes)) throw new WinnowError('invalid_request', `This address takes exactly ${bytes} bytes.`);
-    await blobs.put(key, Buffer.concat(parts));
+    await blobs.put(key, content);
     return c.body(null, 200);
   });
 
@@ -42,7 +36,7 @@ export function signedUploads(blobs: BlobStore): SignedUploads {
     routes,
     async address(key, size) {
       const [bytes, expires] = [String(size), String(Date.now() + VALID_MS)];
-      return `/signed-upload?${new URLSearchParams({ key, bytes, expires, signature: sign(key, bytes, expires).toString() })}`;
+      return `/signed-upload?${new URLSearchParams({ key, bytes, expires, signature: sign(key, bytes, expires) })}`;
     },
   };
 }

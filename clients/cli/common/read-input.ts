@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { messageOf, WinnowError } from '../../../shared/core/base/errors.ts';
 import { MAX_PATCH_BYTES, MAX_SETTINGS_BYTES } from '../../../shared/core/base/limits.ts';
+import { readAtMost } from '../../../shared/core/base/read-at-most.ts';
 import { decodeText, REPLACEMENT } from '../../../shared/core/diff/decode.ts';
 import { parsePatch } from '../../../shared/core/diff/parse-patch.ts';
 import { parseSettings } from '../../../shared/core/settings/settings.ts';
@@ -20,7 +21,7 @@ export async function readPatch(file: string): Promise<Uint8Array> {
   if (file === '-' && process.stdin.isTTY) {
     throw new WinnowError('no_input', '--patch - reads a pipe, as in: git diff | winnow review --patch -');
   }
-  const bytes = await readAtMost(file === '-' ? process.stdin : createReadStream(file), MAX_PATCH_BYTES, file);
+  const bytes = await readInput(file === '-' ? process.stdin : createReadStream(file), MAX_PATCH_BYTES, file);
   if (!bytes) {
     const limit = `${MAX_PATCH_BYTES / 2 ** 20} MB`;
     throw new WinnowError('too_large', `The patch is over the limit of ${limit}. Review it in parts.`);
@@ -30,7 +31,7 @@ export async function readPatch(file: string): Promise<Uint8Array> {
 
 /** The text of a valid settings file. */
 export async function readConfig(file: string): Promise<string> {
-  const bytes = await readAtMost(createReadStream(file), MAX_SETTINGS_BYTES, file);
+  const bytes = await readInput(createReadStream(file), MAX_SETTINGS_BYTES, file);
   if (!bytes) {
     throw new WinnowError('too_large', `${file} is over the limit of ${MAX_SETTINGS_BYTES / 1024} KB for settings.`);
   }
@@ -49,7 +50,7 @@ export async function readExport(file: string): Promise<unknown> {
     );
   }
   const name = file === '-' ? 'Standard input' : file;
-  const bytes = await readAtMost(file === '-' ? process.stdin : createReadStream(file), MAX_EXPORT_BYTES, file);
+  const bytes = await readInput(file === '-' ? process.stdin : createReadStream(file), MAX_EXPORT_BYTES, file);
   if (!bytes) {
     throw new WinnowError(
       'too_large',
@@ -71,19 +72,12 @@ export async function readExport(file: string): Promise<unknown> {
   }
 }
 
-/** Gives up, with undefined, as soon as the limit is passed: a pipe may never end. */
-async function readAtMost(stream: Readable, limit: number, name: string): Promise<Uint8Array | undefined> {
-  const chunks: Buffer[] = [];
-  let size = 0;
+/** Undefined if it is over the limit. */
+async function readInput(stream: Readable, limit: number, name: string): Promise<Uint8Array | undefined> {
   try {
-    for await (const chunk of stream) {
-      size += chunk.length;
-      if (size > limit) return undefined;
-      chunks.push(chunk);
-    }
+    return await readAtMost(stream, limit);
   } catch (error) {
     const cause = READ_FAILURES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new WinnowError('unreadable_file', `Cannot read ${name}: ${cause}`, { cause: error });
   }
-  return Buffer.concat(chunks);
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 /** A hex digest of any JSON value. */
 export function digest(value: unknown, length = 32): string {
@@ -7,6 +7,12 @@ export function digest(value: unknown, length = 32): string {
 
 export function digestBytes(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** Takes the same time wherever they differ, in length too. */
+export function isSameSecret(given: string, expected: string): boolean {
+  const hashOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(hashOf(given), hashOf(expected));
 }
 
 export function randomId(length = 12): string {

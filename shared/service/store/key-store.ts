@@ -1,10 +1,9 @@
-import { timingSafeEqual } from 'node:crypto';
 import * as z from 'zod';
 import type { CreatedKey } from '../../contracts/api/admin.ts';
 import type { Table } from '../../contracts/ports/ports.ts';
 import { queryAll } from '../../contracts/ports/query-all.ts';
 import { decodeStored, StoredRow } from '../../contracts/ports/stored-row.ts';
-import { digest, randomId } from '../../core/base/hash.ts';
+import { digest, isSameSecret, randomId } from '../../core/base/hash.ts';
 import { ApiKey } from '../../core/review/api-key.ts';
 
 const StoredKey = z.object({ key: ApiKey, tokenHash: z.string() });
@@ -13,12 +12,8 @@ type StoredKey = z.infer<typeof StoredKey>;
 const TOKEN = /^wnw_([0-9a-f]{12})_[0-9a-f]{48}$/;
 
 /** A token is random, so a fast hash is enough. */
-export function hashToken(token: string): string {
+function hashToken(token: string): string {
   return digest(token, 64);
-}
-
-export function matchesHash(token: string, hash: string): boolean {
-  return timingSafeEqual(Buffer.from(hashToken(token)), Buffer.from(hash));
 }
 
 export class KeyStore {
@@ -35,7 +30,7 @@ export class KeyStore {
   async authenticate(token: string): Promise<ApiKey | undefined> {
     const id = TOKEN.exec(token)?.[1];
     const stored = id ? await this.row(id).read() : undefined;
-    return stored?.key.revokedAt === null && matchesHash(token, stored.tokenHash) ? stored.key : undefined;
+    return stored?.key.revokedAt === null && isSameSecret(hashToken(token), stored.tokenHash) ? stored.key : undefined;
   }
 
   async get(id: string): Promise<ApiKey | undefined> {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ModelError } from '../../../contracts/model/model.ts';
 import { messageOf } from '../../../core/base/errors.ts';
 import { isWellFormedKey } from '../../../core/base/http.ts';
+import { readAtMost } from '../../../core/base/read-at-most.ts';
 import type { Embedder, Embeddings } from '../../../pipeline/memory/recall/embedder.ts';
 import { whyNeverConnected } from '../anthropic/faults.ts';
 import type { EmbeddingsSettings } from './settings.ts';
@@ -65,14 +66,9 @@ export function createHttpEmbedder({ url, model, price, key, logFault }: HttpEmb
 }
 
 async function readText({ body }: Response, count: number): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let room = count * MAX_DIMENSIONS * BYTES_A_NUMBER;
-  for await (const chunk of body ?? []) {
-    room -= chunk.length;
-    if (room < 0) throw fault('the reply is too large', false);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  const bytes = await readAtMost(body, count * MAX_DIMENSIONS * BYTES_A_NUMBER);
+  if (!bytes) throw fault('the reply is too large', false);
+  return bytes.toString();
 }
 
 function toEmbeddings(text: string, count: number): Embeddings {

@@ -1,8 +1,9 @@
 import { createHmac } from 'node:crypto';
 import * as z from 'zod';
 import { COMMAND_PREFIX, type Webhooks } from '../../../contracts/ports/host.ts';
+import { isSameSecret } from '../../../core/base/hash.ts';
 import type { HostRepo } from '../../../core/review/submission.ts';
-import { BranchPush, branchEvent, isSameSecret, parsePayload, RepoPath } from '../host-api/deliveries.ts';
+import { BranchPush, branchEvent, parsePayload, RepoPath } from '../host-api/deliveries.ts';
 
 type Reading = ReturnType<Webhooks['read']>;
 

@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import * as z from 'zod';
 import type { HostEvent } from '../../../contracts/ports/host.ts';
 import { describeInvalid, WinnowError } from '../../../core/base/errors.ts';
@@ -19,12 +18,6 @@ export const BranchPush = z.object({ ref: z.string().startsWith('refs/heads/'), 
 export function branchEvent(repo: HostRepo, remote: string, push: z.infer<typeof BranchPush>): HostEvent {
   const { ref, before, after } = push;
   return { kind: 'branch', repo, remote, branch: ref.slice('refs/heads/'.length), before, after };
-}
-
-/** Takes the same time wherever they differ, in length too. */
-export function isSameSecret(given: string, expected: string): boolean {
-  const digest = (text: string) => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(expected));
 }
 
 export function parsePayload<T>(schema: z.ZodType<T>, payload: unknown): T {
