@@ -53,12 +53,19 @@ export interface ModelReply {
   content: unknown;
   /** Null when the server reported none, in which case the call counts at its worst case. */
   usage: TokenUsage | null;
+  /** Set if the service bills this call above the list price, as it does for inference kept in one country. */
+  isSurcharged?: boolean;
+  /** With `refused`: the service's name for the policy, if it gave one. */
+  refusal?: string;
 }
 
 export interface SendOptions {
   signal: AbortSignal;
-  /** Called when the response begins, from which moment the prompt cache can be read. */
-  onStart?: () => void;
+  /**
+   * Called when the response begins, from which moment the prompt cache can be read.
+   * @param prompt What the service has counted of the prompt, with no output. Null if it did not say.
+   */
+  onStart?: (prompt: TokenUsage | null) => void;
 }
 
 export interface Model {
@@ -68,10 +75,11 @@ export interface Model {
 
 export interface ModelFault {
   /**
-   * `transient`: worth another attempt. `permanent`: this request will not succeed (too large, a spend limit).
+   * `rate_limit`: the account must slow down. `outage`: the service is overloaded, down or out of reach.
+   * `transient`: anything else that is worth another attempt. `permanent`: this request will not succeed (too large, a spend limit).
    * `setup`: no request will succeed until the user mends something (a rejected key, an unknown model).
    */
-  kind: 'transient' | 'permanent' | 'setup';
+  kind: 'rate_limit' | 'outage' | 'transient' | 'permanent' | 'setup';
   /** True only if the service certainly did not bill the call. */
   unbilled: boolean;
   retryAfterMs?: number | undefined;

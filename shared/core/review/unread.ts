@@ -27,6 +27,8 @@ const REASONS = {
   outside_paths: ['all_paths', 'outside the paths asked for'],
   unit_limit: ['retry', 'too large for one iteration'],
   deadline: ['retry', 'deadline reached'],
+  model_outage: ['retry', 'the model service is down or overloaded'],
+  rate_limited: ['retry', 'the account stayed rate limited'],
   model_fault: ['retry', 'model failed'],
   refused: ['retry', 'model refused'],
   invalid_answer: ['retry', 'no valid answer from the model'],

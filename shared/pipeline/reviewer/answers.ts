@@ -85,16 +85,6 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   return plain;
 }
 
-/** JSON alone, or alone in one code fence. With prose around it, the prose may say what the JSON does not. */
-export function parseAnswer<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  const json = /^```(?:json)?[^\S\n]*\n([\s\S]*)\n```$/i.exec(text.trim())?.[1] ?? text;
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Whether `numbers` holds each of 1 to `count` exactly once. */
 export function numbersEach(numbers: number[], count: number): boolean {
   return numbers.length === count && numbers.toSorted((a, b) => a - b).every((number, index) => number === index + 1);

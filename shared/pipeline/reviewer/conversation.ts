@@ -10,7 +10,7 @@ import {
   type PromptBound,
   SERVICE_TOKENS,
 } from '../budget/worst-case.ts';
-import { parseAnswer } from './answers.ts';
+import { parseAnswer } from './parse-answer.ts';
 import { type Caller, Unanswered } from './caller.ts';
 
 export const OUTPUT_TOKENS = 4096;

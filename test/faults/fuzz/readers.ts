@@ -10,7 +10,8 @@ import { disarmQuickActions } from '../../../shared/edges/adapters/gitlab/quick-
 import { splitImports } from '../../../shared/pipeline/fold/imports.ts';
 import { loosenessOf } from '../../../shared/pipeline/fold/spacing.ts';
 import { tokenize } from '../../../shared/pipeline/fold/tokens.ts';
-import { parseAnswer, ReadAnswer } from '../../../shared/pipeline/reviewer/answers.ts';
+import { ReadAnswer } from '../../../shared/pipeline/reviewer/answers.ts';
+import { parseAnswer } from '../../../shared/pipeline/reviewer/parse-answer.ts';
 import { loadGeneratedAttribute } from '../../../shared/pipeline/triage/attributes.ts';
 import { parseAllowList, requireAllowed } from '../../../shared/service/deployment/allow-list.ts';
 import { parseCommand } from '../../../shared/service/hosts/commands.ts';

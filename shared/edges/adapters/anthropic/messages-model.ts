@@ -70,7 +70,7 @@ async function exchange(
     .withResponse();
   // Some gateways ignore `stream`.
   if (response.headers.get('content-type')?.includes('application/json')) {
-    onStart?.();
+    onStart?.(null);
     return toReply(await response.json());
   }
   return toReply(await assembleMessage(events, onStart));

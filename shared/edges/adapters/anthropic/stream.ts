@@ -28,7 +28,7 @@ interface OpenBlock {
  * Joins a stream's events into the message that an unstreamed call would return. The SDK's own helper can throw on
  * cut-off JSON, and the usage is then lost.
  */
-export async function assembleMessage(events: AsyncIterable<unknown>, onStart?: () => void): Promise<unknown> {
+export async function assembleMessage(events: AsyncIterable<unknown>, onStart?: (prompt: null) => void): Promise<unknown> {
   const blocks = new Map<number, OpenBlock>();
   let usage: Fields = {};
   let stopReason: string | undefined;
@@ -37,7 +37,7 @@ export async function assembleMessage(events: AsyncIterable<unknown>, onStart?: 
       case 'message_start':
         // The output count here is a placeholder, and must not stand in for a missing final one.
         usage = { ...MessageStart.parse(event).message.usage, output_tokens: undefined };
-        onStart?.();
+        onStart?.(null);
         break;
       case 'content_block_start': {
         const { index, content_block } = BlockStart.parse(event);
