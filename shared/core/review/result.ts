@@ -96,6 +96,8 @@ export const Usage = z.object({
   calls: z.int(),
   /** May have decimals. A call whose outcome is unknown counts at its worst case. */
   costCents: z.number(),
+  /** The part of `costCents` that is such a worst case, so the bill may be lower by this much. Absent if none is. */
+  reservedCents: z.number().optional(),
   capCents: z.number(),
   durationMs: z.int(),
 });

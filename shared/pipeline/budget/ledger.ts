@@ -19,6 +19,8 @@ const Hold = z.object({
 export const Ledger = z.object({
   cap: z.int(),
   spent: z.int(),
+  /** The part of `spent` that was booked at its worst case, because the call ended without a bill. */
+  presumed: z.int().optional(),
   /** Calls that are reserved but not settled, by attempt id. They count at their worst case. */
   holds: z.record(z.string(), Hold),
   setAside: z.int(),
@@ -94,6 +96,7 @@ export function settle(ledger: Ledger, attempt: string, cost: number, usage: Tok
     holds,
     coldUntil: 0,
     spent: ledger.spent + cost,
+    presumed: (ledger.presumed ?? 0) + (usage ? 0 : cost),
     inputTokens: ledger.inputTokens + (usage ? promptTokens(usage) : 0),
     outputTokens: ledger.outputTokens + (usage?.output ?? 0),
   };
@@ -111,5 +114,7 @@ function committed({ spent, holds }: Ledger): number {
 export function usageOf(ledger: Ledger, durationMs: number): Usage {
   const { inputTokens, outputTokens, calls, cap } = ledger;
   const costCents = microToCents(committed(ledger));
-  return { inputTokens, outputTokens, calls, costCents, capCents: microToCents(cap), durationMs };
+  const reserved = committed(ledger) - ledger.spent + (ledger.presumed ?? 0);
+  const usage = { inputTokens, outputTokens, calls, costCents, capCents: microToCents(cap), durationMs };
+  return reserved > 0 ? { ...usage, reservedCents: microToCents(reserved) } : usage;
 }
