@@ -12,14 +12,15 @@ export function composeOutput(reply: Reply, call: Call, bytesPerToken: number) {
   const { max_tokens: maxTokens, messages } = call.body;
   const whole = blocksFor(reply, call.number);
   const bytes = whole.reduce((sum, block) => sum + Buffer.byteLength(block.payload), 0);
-  const room = Math.floor(maxTokens * bytesPerToken);
+  const { thinkingTokens = 0 } = reply;
+  const room = Math.floor((maxTokens - thinkingTokens) * bytesPerToken);
   const cutOff = bytes > room || reply.stopReason === 'max_tokens';
   const stopReason = cutOff ? 'max_tokens' : (reply.stopReason ?? ('toolCalls' in reply ? 'tool_use' : 'end_turn'));
   return {
     thinking: thinkingBlock(messages, stopReason === 'pause_turn'),
     blocks: cutOff ? clip(whole, bytes > room ? room : Math.floor(bytes / 2)) : whole,
     stopReason,
-    tokens: cutOff ? maxTokens : Math.max(1, Math.ceil(bytes / bytesPerToken)),
+    tokens: cutOff ? maxTokens : Math.max(1, thinkingTokens + Math.ceil(bytes / bytesPerToken)),
   };
 }
 

@@ -5,6 +5,7 @@ const ERROR_TYPES = {
   413: 'request_too_large',
   429: 'rate_limit_error',
   500: 'api_error',
+  503: 'api_error',
   504: 'timeout_error',
   529: 'overloaded_error',
 };

@@ -3,10 +3,11 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeCall } from './call.ts';
-import { isFree, sendFault } from './faults.ts';
+import { isFree, RATE_LIMITED, sendFault } from './faults.ts';
 import { DOUBLE_HEADER, DOUBLE_ROUTE } from './identity.ts';
 import { composeOutput } from './output.ts';
-import { centsFor, promptTokens } from './prices.ts';
+import { createPacer } from './pacer.ts';
+import { billFor, promptTokens } from './prices.ts';
 import { createPromptMeter } from './prompt-meter.ts';
 import { Rejection } from './rejection.ts';
 import { acceptRequest } from './request-rules.ts';
@@ -20,6 +21,7 @@ export type MessagesApi = Awaited<ReturnType<typeof startMessagesApi>>;
 export async function startMessagesApi(options: MessagesApiOptions) {
   const { apiKey = 'test-key', billAllOutput, latencyMs, bytesPerToken = 3.5, structuredOutput = true } = options;
   const meterPrompt = createPromptMeter(bytesPerToken);
+  const pacer = options.pace && createPacer(options.pace);
   const scriptErrors: unknown[] = [];
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -44,9 +46,16 @@ export async function startMessagesApi(options: MessagesApiOptions) {
 
   async function answer(body, response: ServerResponse) {
     const prompt = meterPrompt(body);
+    const retryAfter = pacer?.admit(body, prompt.usage);
+    if (retryAfter) {
+      api.rateLimited++;
+      sendRejection(response, RATE_LIMITED, retryAfter);
+      return;
+    }
     // Billed from here on, whether or not the client stays for the answer.
     const usage = { ...prompt.usage, output: billAllOutput ? body.max_tokens : 0 };
     const call = describeCall(api.calls.length + 1, body, usage);
+    call.isSurcharged = options.inferenceGeo === 'us';
     api.calls.push(call);
     api.maxInFlight = Math.max(api.maxInFlight, ++inFlight);
     response.once('close', () => inFlight--);
@@ -61,10 +70,13 @@ export async function startMessagesApi(options: MessagesApiOptions) {
     }
     const output = composeOutput(scripted, call, bytesPerToken);
     if (!billAllOutput) usage.output = output.tokens;
+    call.stopReason = output.stopReason;
     await pause(latencyMs);
+    await pacer?.firstToken();
     prompt.fillCache();
     startMessage(response, call, scripted.noUsage);
     await pause(scripted.delayMs);
+    await pacer?.lastToken(body, output);
     finishMessage(response, call, output, scripted.noUsage);
   }
 
@@ -82,8 +94,10 @@ export async function startMessagesApi(options: MessagesApiOptions) {
     calls: [] as Call[],
     /** Calls refused as invalid. */
     rejected: [] as { status: number; message: string }[],
+    /** How many requests the rate limits turned away. They are not among `calls`. */
+    rateLimited: 0,
     maxInFlight: 0,
-    billedCents: (): number => api.calls.reduce((sum, call) => sum + centsFor(call.body.model, call.usage), 0),
+    billedCents: (): number => api.calls.reduce((sum, call) => sum + billFor(call), 0),
     /** All billed prompt tokens, cached or not. */
     inputTokens: (): number => api.calls.reduce((sum, call) => sum + promptTokens(call.usage), 0),
     /** Ends open connections, and throws what a script threw. */

@@ -1,11 +1,16 @@
+import type { Clock } from './clock.ts';
+
 export type Fault =
   | 'rate_limit'
   | 'overloaded'
   | 'server_error'
+  | 'unavailable'
   | 'gateway_timeout'
   | 'spend_limit'
   | 'too_large'
+  // An error event in a stream that has started: before any output, and after some.
   | 'mid_stream_overload'
+  | 'overload_after_output'
   | 'drop'
   | 'hang'
   | 'garbage';
@@ -13,6 +18,8 @@ export type Fault =
 export type Reply = ({ json: unknown } | { text: string } | { toolCalls: { name: string; input: unknown }[] }) & {
   /** `max_tokens` cuts the answer off and bills the whole allowance. */
   stopReason?: string;
+  /** Spent before the answer's first word, out of the same `max_tokens`, and billed as output. */
+  thinkingTokens?: number;
   /** Time between the start of the response and its end. */
   delayMs?: number;
   noUsage?: boolean;
@@ -49,6 +56,17 @@ export interface Call {
   hasTools: boolean;
   /** As billed so far: all zeros after a fault that is free. */
   usage: Usage;
+  /** Billed at 1.1 times the list price. */
+  isSurcharged?: boolean;
+  /** Set once the call has an answer that is not a fault. */
+  stopReason?: string;
+}
+
+/** For each minute. Tokens read from the prompt cache do not count. */
+export interface RateLimits {
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
 }
 
 export type Script = (call: Call) => Answer | Promise<Answer>;
@@ -63,6 +81,10 @@ export interface MessagesApiOptions {
   latencyMs?: number;
   /** Default 3.5. */
   bytesPerToken?: number;
+  /** `us` is reported with the usage, and costs a tenth more. */
+  inferenceGeo?: 'us';
+  /** Makes an answer take time in proportion to its length, on a clock that may run fast. */
+  pace?: { clock: Clock; tokensPerSecond: number; rateLimits?: RateLimits };
   /** False rejects `output_config`, as some providers do. */
   structuredOutput?: boolean;
   /** Rejects nothing, so that a client written for an older API can be measured too. */

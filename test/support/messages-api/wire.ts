@@ -20,6 +20,13 @@ export function startMessage(response: ServerResponse, call: Call, noUsage = fal
   sendEvent(response, { type: 'ping' });
 }
 
+/** The first output of an answer that will not be finished. */
+export function startThinking(response: ServerResponse) {
+  const head = { type: 'thinking', thinking: '', signature: '' };
+  sendEvent(response, { type: 'content_block_start', index: 0, content_block: head });
+  sendEvent(response, { type: 'content_block_delta', index: 0, delta: { type: 'thinking_delta', thinking: 'Let' } });
+}
+
 export function finishMessage(response: ServerResponse, call: Call, output: Output, noUsage = false) {
   const ending = { stop_reason: output.stopReason, stop_sequence: null, stop_details: null };
   if (call.body.stream) {
@@ -71,9 +78,10 @@ const emptyMessage = ({ number, body }: Call) => ({
   stop_reason: null,
 });
 
-const wireUsage = ({ usage }: Call) => ({
+const wireUsage = ({ usage, isSurcharged }: Call) => ({
   input_tokens: usage.input,
   cache_creation_input_tokens: usage.cacheWrite,
   cache_read_input_tokens: usage.cacheRead,
   output_tokens: usage.output,
+  ...(isSurcharged && { inference_geo: 'us' }),
 });
