@@ -48,6 +48,7 @@ export async function planSubmission(
     hasModel,
     prices,
     ceiling: policy.ceiling,
+    unitTokens: policy.unitTokens,
     cache,
     memory,
     seal,

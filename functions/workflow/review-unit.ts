@@ -3,7 +3,7 @@ import type { ErrorCode } from '../../shared/core/base/error-codes.ts';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { finishUnit } from '../../shared/pipeline/budget/ledger.ts';
 import { PieceCache } from '../../shared/pipeline/reviewer/piece-cache.ts';
-import { PieceResult } from '../../shared/pipeline/reviewer/piece-result.ts';
+import { Overview, PieceResult } from '../../shared/pipeline/reviewer/piece-result.ts';
 import { reviewPieces } from '../../shared/pipeline/reviewer/review-pieces.ts';
 import type { WorkflowServices } from '../service/services.ts';
 import { IterationRef, openIteration } from './iteration.ts';
@@ -24,16 +24,19 @@ export async function reviewUnit(services: WorkflowServices, input: unknown): Pr
   const running = await openIteration(services, ref);
   const { blobs, ledger } = running;
   const cache = new PieceCache(running.cache, PieceResult, running.sources);
-  const [{ pieces, keys, filesEnded }, finished] = await Promise.all([
+  const [{ pieces, keys, filesEnded, overviewKey }, finished] = await Promise.all([
     blobs.get(`unit-${ref.unit}`),
     blobs.find(`outcome-${ref.unit}`),
   ]);
   try {
     if (finished) return;
     const results = await withReviewer(services, running, ref.unit, (reviewer) =>
-      reviewPieces(reviewer, pieces, (done) =>
-        cache.put(keys[pieces.indexOf(done.piece)] as string, [done.piece], done, ref.reviewId),
-      ),
+      reviewPieces(reviewer, pieces, {
+        piece: (done) => cache.put(keys[pieces.indexOf(done.piece)] as string, [done.piece], done, ref.reviewId),
+        async overview(summary) {
+          if (overviewKey) await running.cache.put(overviewKey, Overview, { summary }, ref.reviewId);
+        },
+      }),
     );
     await blobs.put(`outcome-${ref.unit}`, results);
   } catch (error) {

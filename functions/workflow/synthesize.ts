@@ -64,7 +64,7 @@ async function makeResult(services: WorkflowServices, running: RunningIteration)
   const finish = async (reviewer?: Reviewer): Promise<{ synthesis: Synthesis | undefined; round: FinishedRound }> => {
     const synthesis =
       reviewer && plan.setAside !== null
-        ? await askModel(reviewer, gathered, { cache, reviewId: review.id })
+        ? await askModel(reviewer, gathered, { cache, reviewId: review.id, overviewKey: plan.overviewKey })
         : undefined;
     const { findings } = synthesis ?? gathered;
     const viewed = new Set(plan.files.flatMap(({ path, view }) => (view ? path : [])));

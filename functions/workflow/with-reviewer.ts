@@ -47,6 +47,7 @@ export async function withReviewer<T>(
   const caller = new Caller({
     model,
     price: brief.price,
+    fallback: brief.fallback,
     budget,
     signal: stop.signal,
     retryDelayMs: services.retryDelayMs,

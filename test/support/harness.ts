@@ -11,6 +11,9 @@ import { passOf, scripted } from './scripted-model.ts';
 
 export const REPO = 'example.com/acme/shop';
 
+/** Gives each piece a reviewer of its own, so that a few short files stand for a change of many units. */
+export const APART = { WINNOW_UNIT_TOKENS: '1' };
+
 const open = new Set<{ close(): Promise<void> }>();
 afterEach(async () => {
   for (const harness of open) await harness.close();

@@ -1,12 +1,11 @@
 // Scripts for the double of the Messages API.
 import type { Call, Script } from './messages-api/server.ts';
 
-export type Pass = 'read' | 'confirm' | 'judge' | 'synthesize';
+export type Pass = 'read' | 'confirm' | 'synthesize';
 
 export function passOf({ schemaKeys }: Call): Pass {
   if (schemaKeys.includes('summaries')) return 'read';
-  if (schemaKeys.includes('verdicts')) return 'confirm';
-  return schemaKeys.includes('decisions') ? 'judge' : 'synthesize';
+  return schemaKeys.includes('verdicts') ? 'confirm' : 'synthesize';
 }
 
 /** The diff lines that a prompt shows. */
@@ -33,7 +32,7 @@ export function listed(tag: string, prompt: string) {
 const flagged = (call: Call) =>
   shownLines(call.prompt).filter(({ sign, text }) => sign === '+' && text.includes('BUG'));
 
-/** A model that suspects, confirms and keeps each added line holding BUG (or BUG:low), and finds nothing else. */
+/** A model that suspects and confirms each added line holding BUG (or BUG:low), and finds nothing else. */
 export const ANSWERS = {
   read: (call: Call) => ({
     json: {
@@ -48,6 +47,7 @@ export const ANSWERS = {
       summaries: shownPaths(call)
         .slice(0, 3)
         .map((path) => ({ path, summary: `Edits ${path}.` })),
+      overview: 'A small change.',
     },
   }),
   confirm: (call: Call, changes = {}) => ({
@@ -66,18 +66,6 @@ export const ANSWERS = {
         };
         return { candidate, basis: 'Traced it.', verdict: 'confirmed', finding: { ...finding, ...changes } };
       }),
-    },
-  }),
-  judge: (call: Call, changes = {}) => ({
-    json: {
-      decisions: listed('findings', call.prompt).map(({ finding, severity }) => ({
-        finding,
-        basis: 'Real.',
-        keep: true,
-        replacementIsRight: true,
-        severity,
-        ...changes,
-      })),
     },
   }),
   synthesize: (_: Call, changes = {}) => ({

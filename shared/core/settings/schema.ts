@@ -10,7 +10,7 @@ const globs = (description: string) => z.array(Glob).default([]).describe(descri
 export const Settings = z
   .strictObject({
     ignore: globs('Files that no model reads. They are listed as generated, and the checks still run on them'),
-    critical: globs('Files that are read first, each by a reviewer of its own'),
+    critical: globs('Files that are read first'),
     requireHuman: globs('Files that the model reads and that someone other than the author must approve too'),
     selfApproval: z.boolean().default(false).describe('Lets an author approve their own requireHuman files'),
     rules: z.array(WatchRule).default([]).describe('Patterns to report in added lines, without a model'),

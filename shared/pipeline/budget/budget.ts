@@ -5,19 +5,21 @@ import { Superseded, WinnowError } from '../../core/base/errors.ts';
 import { randomId } from '../../core/base/hash.ts';
 import type { UnreadCode } from '../../core/review/unread.ts';
 import type { Account } from './account.ts';
-import { type Claim, hold, type Ledger, rule, type Spender, settle } from './ledger.ts';
+import { type Claim, type Grant, hold, type Ledger, rule, type Spender, settle, tighten } from './ledger.ts';
+import { countedWorstCase } from './worst-case.ts';
 
-export interface Reservation {
-  maxTokens: number;
-  amount: number;
-  /** The response has begun, so other units can read the prompt cache. */
-  started(): Promise<void>;
-  settle(cost: number, usage: TokenUsage | null): Promise<void>;
+export interface Reservation extends Pick<Grant, 'maxTokens' | 'isLast'> {
+  /** The response has begun. @param prompt Its tokens as the service has counted them. */
+  started(prompt: TokenUsage | null): Promise<void>;
+  /** @param cost Null if it is not known, so that all of the reservation counts as spent. */
+  settle(cost: number | null, usage: TokenUsage | null): Promise<void>;
 }
 
 export interface Budget {
   /** Waits while other calls may refund. Resolves to the reason if the call cannot be afforded. */
   reserve(claim: Omit<Claim, 'spender'>, signal: AbortSignal): Promise<Reservation | UnreadCode>;
+  /** Keeps every unit from calling for this long. */
+  pause(ms: number): Promise<void>;
 }
 
 export const CALL_TIMEOUT_MS = 5 * 60_000;
@@ -36,9 +38,9 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
   /** Holds exactly this much everywhere or nowhere. Undefined means that it is worth asking again. */
   async function take(
     claim: Claim,
-    amount: number,
+    { maxTokens, amount, after, isLast }: Grant,
     stalled: boolean,
-  ): Promise<Omit<Reservation, 'started'> | UnreadCode | undefined> {
+  ): Promise<Reservation | UnreadCode | undefined> {
     const attempt = randomId();
     const entry = { amount, until: Date.now() + CALL_TIMEOUT_MS };
     const held: ((cost: number) => Promise<void>)[] = [];
@@ -50,16 +52,23 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
       if (typeof answer !== 'function') return settleAccounts(0).then(() => answer);
       held.push(answer);
     }
+    const exact = { ...claim, maxTokens, leastTokens: maxTokens, callsAfter: 0 };
     const ledger = await row.update((current) =>
-      current && !current.halted && rule(current, claim, Date.now(), stalled).kind === 'grant'
-        ? hold(current, attempt, { spender, ...entry })
+      current && !current.halted && rule(current, exact, Date.now(), stalled).kind === 'grant'
+        ? hold(current, attempt, { spender, after, ...entry })
         : undefined,
     );
     if (!ledger?.holds[attempt]) return settleAccounts(0).then(() => undefined);
+    let worst = amount;
     return {
-      maxTokens: claim.maxTokens,
-      amount,
-      async settle(cost, usage) {
+      maxTokens,
+      isLast,
+      async started(prompt) {
+        if (prompt) worst = Math.min(amount, countedWorstCase(claim.price, claim.bound, prompt, maxTokens));
+        await row.update((current) => current && tighten(current, attempt, worst));
+      },
+      async settle(known, usage) {
+        const cost = known ?? worst;
         await Promise.all([
           row.update((current) => current && settle(current, attempt, cost, usage)),
           settleAccounts(cost),
@@ -69,6 +78,12 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
   }
 
   return {
+    async pause(ms) {
+      const pausedUntil = Date.now() + ms;
+      await row.update((current) =>
+        current && pausedUntil > (current.pausedUntil ?? 0) ? { ...current, pausedUntil } : undefined,
+      );
+    },
     async reserve(wanted, signal) {
       const claim = { ...wanted, spender };
       let lastActivity = { mark: '', at: Date.now() };
@@ -77,19 +92,14 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
         const ledger = await readLedger(row);
         const mark = `${ledger.calls} ${ledger.spent} ${ledger.filesDone}`;
         const calling = Object.values(ledger.holds).some(({ until }) => until > Date.now());
-        if (calling || mark !== lastActivity.mark) lastActivity = { mark, at: Date.now() };
+        if (calling || (ledger.pausedUntil ?? 0) > Date.now() || mark !== lastActivity.mark)
+          lastActivity = { mark, at: Date.now() };
         const stalled = Date.now() - lastActivity.at > STALL_MS;
 
         const ruling = rule(ledger, claim, Date.now(), stalled);
         if (ruling.kind === 'deny') return 'cap';
-        if (ruling.kind === 'grant') {
-          const { maxTokens, amount } = ruling;
-          const taken = await take({ ...claim, maxTokens, leastTokens: maxTokens }, amount, stalled);
-          const started = async (): Promise<void> => {
-            if (ledger.coldUntil > 0) await row.update((current) => current && { ...current, coldUntil: 0 });
-          };
-          if (taken) return typeof taken === 'string' ? taken : { ...taken, started };
-        }
+        const taken = ruling.kind === 'grant' && (await take(claim, ruling, stalled));
+        if (taken) return taken;
         await sleep(pause * (0.5 + Math.random()));
       }
     },

@@ -4,7 +4,7 @@ import type { TokenUsage } from '../../contracts/model/model.ts';
 import { ReviewError } from '../../core/review/outcome.ts';
 import type { Usage } from '../../core/review/result.ts';
 import { microToCents, type Price, promptTokens } from './prices.ts';
-import { affordableTokens, type PromptBound, worstCase } from './worst-case.ts';
+import { affordableTokens, type PromptBound, TYPICAL_OUTPUT_TOKENS, worstCase } from './worst-case.ts';
 
 /** A unit's index. Synthesis comes after all of them. */
 export type Spender = number | 'synthesis';
@@ -14,6 +14,8 @@ const Hold = z.object({
   amount: z.int(),
   /** After this time the call cannot still be running, so nothing will be refunded. */
   until: z.number(),
+  /** What the rest of its conversation will probably cost. */
+  after: z.int().optional(),
 });
 
 export const Ledger = z.object({
@@ -28,6 +30,10 @@ export const Ledger = z.object({
   needs: z.array(z.int().nullable()),
   /** Until this time only the first unit calls, so that the others can read its prompt cache. */
   coldUntil: z.number(),
+  /** Until this time nobody calls, because the service asked for a pause. */
+  pausedUntil: z.number().optional(),
+  /** How many units run at once. */
+  parallel: z.int().optional(),
   /** A fault that no further call can get past. */
   halted: ReviewError.nullable(),
   calls: z.int(),
@@ -47,12 +53,24 @@ export interface Claim {
   bound: PromptBound;
   maxTokens: number;
   leastTokens: number;
+  /** How many calls its conversation will probably need after this one. */
+  callsAfter?: number;
+  /** Whether it begins a conversation, which is worth nothing until it ends. */
+  isOpening?: boolean;
 }
 
-export type Ruling = { kind: 'grant'; maxTokens: number; amount: number } | { kind: 'wait' } | { kind: 'deny' };
+export interface Grant {
+  maxTokens: number;
+  amount: number;
+  after: number;
+  /** Whether the cap will probably pay for no call after this one. */
+  isLast: boolean;
+}
+
+export type Ruling = ({ kind: 'grant' } & Grant) | { kind: 'wait' } | { kind: 'deny' };
 
 export function openLedger(
-  opening: Pick<Ledger, 'cap' | 'setAside' | 'needs' | 'coldUntil' | 'filesDone' | 'filesTotal'>,
+  opening: Pick<Ledger, 'cap' | 'setAside' | 'needs' | 'coldUntil' | 'parallel' | 'filesDone' | 'filesTotal'>,
 ): Ledger {
   return { ...opening, spent: 0, holds: {}, halted: null, calls: 0, inputTokens: 0, outputTokens: 0 };
 }
@@ -65,22 +83,43 @@ export function rule(ledger: Ledger, claim: Claim, now: number, stalled: boolean
     (hold) => hold.until > now && hold.spender !== spender && spender !== 'synthesis',
   );
   const free = ledger.cap - committed(ledger) - (spender === 'synthesis' ? 0 : ledger.setAside);
-  const refundable = live.reduce((sum, { amount }) => sum + amount, 0);
-  if (worstCase(price, bound, claim.leastTokens) > free + refundable) return { kind: 'deny' };
-  if (spender !== 0 && spender !== 'synthesis' && now < ledger.coldUntil) return { kind: 'wait' };
+  const refundable = sum(live.map(({ amount }) => amount));
+  const least = worstCase(price, bound, claim.leastTokens);
+  if (least > free + refundable) return { kind: 'deny' };
+  const isCold = spender !== 0 && spender !== 'synthesis' && now < ledger.coldUntil;
+  if (isCold || now < (ledger.pausedUntil ?? 0)) return { kind: 'wait' };
 
-  const keptBack = stalled || spender === 'synthesis' ? 0 : roomForRiskier(ledger, spender, live);
-  const maxTokens = affordableTokens(price, bound, free - keptBack, claim.maxTokens);
-  if (maxTokens < claim.maxTokens && (live.length > 0 || keptBack > 0)) return { kind: 'wait' };
-  return { kind: 'grant', maxTokens, amount: worstCase(price, bound, maxTokens) };
+  const calling = new Set(live.map((hold) => hold.spender));
+  const idle = ledger.needs.map((need, unit) => (calling.has(unit) ? null : need));
+  const [riskier, later] = spender === 'synthesis' ? [[], []] : [idle.slice(0, spender), idle.slice(spender + 1)];
+  const owed = claim.isOpening ? sum(live.map(({ after }) => after)) : 0;
+  const keptBack = owed + (stalled ? 0 : sum(riskier));
+  const room = free - keptBack;
+  const typical = Math.ceil(TYPICAL_OUTPUT_TOKENS * price.output);
+  const callsAfter = claim.callsAfter ?? 0;
+  const isLast = least + typical > room;
+  // A call in flight gives most of its hold back.
+  const canImprove = live.length > 0 || keptBack > 0;
+  if (canImprove && (least > room || (isLast && callsAfter > 0))) return { kind: 'wait' };
+
+  // Room beyond the least is shared with the units that could start now, so that it does not make them wait.
+  const starting = later
+    .filter((need) => need !== null)
+    .slice(0, Math.max(0, (ledger.parallel ?? 1) - live.length - 1));
+  const spare = Math.max(0, room - least - sum(starting)) / (starting.length + 1);
+  const maxTokens = affordableTokens(price, bound, least + spare, claim.maxTokens);
+  const amount = worstCase(price, bound, maxTokens);
+  return { kind: 'grant', maxTokens, amount, after: callsAfter * typical, isLast: isLast && !canImprove };
 }
 
-/** A riskier unit that is in a call will get a refund, so it needs less kept for its follow-up. */
-function roomForRiskier({ needs }: Ledger, unit: number, live: { spender: Spender }[]): number {
-  const calling = new Set(live.map(({ spender }) => spender));
-  return needs
-    .slice(0, unit)
-    .reduce<number>((sum, need, index) => sum + Math.ceil((need ?? 0) / (calling.has(index) ? 2 : 1)), 0);
+function sum(amounts: (number | null | undefined)[]): number {
+  return amounts.reduce<number>((total, amount) => total + (amount ?? 0), 0);
+}
+
+/** Lowers a hold once its prompt is counted, and lets the other units read the prompt cache. */
+export function tighten(ledger: Ledger, attempt: string, amount: number): Ledger | undefined {
+  const held = ledger.holds[attempt];
+  return held && { ...ledger, coldUntil: 0, holds: { ...ledger.holds, [attempt]: { ...held, amount } } };
 }
 
 export function hold(ledger: Ledger, attempt: string, entry: z.infer<typeof Hold>): Ledger {

@@ -27,6 +27,15 @@ const KNOWN_PRICES: PriceList = new Map([
   ['claude-haiku-5-5', HAIKU],
 ]);
 
+/** A workspace that keeps inference in the US pays this share of the list price. */
+const SURCHARGED_PERCENT = 110;
+
+/** Benign security work can be refused by one model and answered by the one before it. */
+const FALLBACKS = new Map([
+  ['claude-opus-5-6', 'claude-opus-5-5'],
+  ['claude-sonnet-5-6', 'claude-sonnet-5-5'],
+]);
+
 const STATED_PRICE = /^(\S+?)\s*=\s*(\d{1,9}|\d{0,9}\.\d+)\s*\/\s*(\d{1,9}|\d{0,9}\.\d+)$/;
 
 /** The known prices, overlaid with those of WINNOW_PRICES: `id=input/output`, separated by commas. */
@@ -56,19 +65,25 @@ export function priceOf(prices: PriceList, model: string): Price {
   );
 }
 
+/** The model to ask when this one refuses. Only one of the same price will do. */
+export function fallbackFor(prices: PriceList, model: string): string | undefined {
+  const other = FALLBACKS.get(model);
+  return other && prices.get(other) === prices.get(model) ? other : undefined;
+}
+
 export function promptTokens({ input, cacheWrite, cacheRead }: TokenUsage): number {
   return input + cacheWrite + cacheRead;
 }
 
 /** In whole micro-dollars, rounded up. */
-export function costOf(price: Price, usage: TokenUsage): number {
+export function costOf(price: Price, usage: TokenUsage, isSurcharged = false): number {
   const factor = price.longPrompt && promptTokens(usage) > price.longPrompt.tokens ? price.longPrompt.factor : 1;
   const cost =
     usage.input * price.input +
     usage.cacheWrite * price.cacheWrite +
     usage.cacheRead * price.cacheRead +
     usage.output * price.output;
-  return Math.ceil(cost * factor);
+  return Math.ceil((cost * factor * (isSurcharged ? SURCHARGED_PERCENT : 100)) / 100);
 }
 
 export function dollarsToMicro(dollars: number): number {

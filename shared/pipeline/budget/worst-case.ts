@@ -1,5 +1,5 @@
-import type { ModelRequest } from '../../contracts/model/model.ts';
-import { costOf, type Price } from './prices.ts';
+import type { ModelRequest, TokenUsage } from '../../contracts/model/model.ts';
+import { costOf, type Price, promptTokens } from './prices.ts';
 
 export type Prompt = Omit<ModelRequest, 'maxTokens'>;
 
@@ -11,10 +11,10 @@ export interface PromptBound {
 
 /** Room for the instructions that the service adds for tools and structured output. */
 export const SERVICE_TOKENS = 1000;
-/** Below this an answer is unlikely to fit, since thinking counts toward it. */
-export const LEAST_OUTPUT_TOKENS = 1024;
-/** An assumption for quotes only: thinking plus a short answer. */
-const TYPICAL_OUTPUT_TOKENS = 600;
+/** Thinking counts toward `max_tokens`, so with less than this the money may buy an answer that is cut off. */
+export const LEAST_OUTPUT_TOKENS = 8000;
+/** For estimates only: thinking plus a short answer. */
+export const TYPICAL_OUTPUT_TOKENS = 3500;
 
 export function byteSize(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
@@ -26,8 +26,18 @@ export function boundOf({ system, outputSchema, tools, turns }: Prompt): PromptB
   return tools ? { input: 0, cacheWrite: prefix + byteSize(turns) } : { input: byteSize(turns), cacheWrite: prefix };
 }
 
+/** Only the reply tells whether a call is surcharged. */
 export function worstCase(price: Price, bound: PromptBound, maxTokens: number): number {
-  return costOf(price, { ...bound, cacheRead: 0, output: maxTokens });
+  return costOf(price, { ...bound, cacheRead: 0, output: maxTokens }, true);
+}
+
+/** No text has fewer tokens than this for its bytes. A count below it is a gateway's placeholder. */
+const MOST_BYTES_PER_TOKEN = 8;
+
+/** The worst case of a call whose prompt the service has counted. */
+export function countedWorstCase(price: Price, bound: PromptBound, prompt: TokenUsage, maxTokens: number): number {
+  const isPlausible = promptTokens(prompt) * MOST_BYTES_PER_TOKEN >= bound.input + bound.cacheWrite - SERVICE_TOKENS;
+  return isPlausible ? costOf(price, { ...prompt, output: maxTokens }, true) : worstCase(price, bound, maxTokens);
 }
 
 /** The largest `max_tokens` up to `wanted` whose worst case fits in `room`. Negative if even the prompt does not. */
@@ -51,4 +61,4 @@ export function estimateCall(price: Price, bound: PromptBound): { inputTokens: n
 }
 
 /** Characters for each token, for estimates. Reservations never rely on it. */
-export const CHARS_PER_TOKEN = 3.5;
+export const CHARS_PER_TOKEN = 2.5;

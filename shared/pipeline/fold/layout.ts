@@ -66,9 +66,7 @@ function arrange({ files, census, examples }: Material, style: Style): Omit<Layo
     const shown = sites.filter((site) => !folded.has(site));
     if (!staysWhole && shown.length === 0) continue;
     const own = staysWhole && !isCritical ? pieces : show(pieces, sites, shown, patterns, style, staysWhole);
-    (isCritical ? critical : patterns.length > 0 ? exemplary : others).push(
-      ...own.map((piece) => ({ ...piece, alone: false })),
-    );
+    (isCritical ? critical : patterns.length > 0 ? exemplary : others).push(...own);
   }
   return { pieces: [...critical, ...exemplary, ...others], folded };
 }

@@ -40,7 +40,7 @@ export function showLookalikes(
     apart: files
       .flatMap((file) => file.pieces.slice(0, 1))
       .filter(({ path }) => chosen.has(path) && !lastPieces.has(path))
-      .map((piece) => extend({ ...piece, remarks: [], hunks: [], alone: false })),
+      .map((piece) => extend({ ...piece, remarks: [], hunks: [] })),
   };
 }
 

@@ -42,6 +42,9 @@ export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
     changedNames: [...new Set(plan.files.flatMap(({ path }) => [...(names.get(path) ?? [])].sort()))],
     suppressed: results.flatMap(({ suppressed }) => suppressed),
     declined: results.flatMap(({ declined }) => declined),
+    ruledOut: results
+      .flatMap(({ path, ruledOut = [] }) => ruledOut.map((title) => ({ path, title })))
+      .sort((a, b) => `${a.path} ${a.title}`.localeCompare(`${b.path} ${b.title}`)),
     filesChosen: new Set(results.map(({ path }) => path)).size,
     unconfirmed,
     anyRead: results.some((result) => result.unread === null),

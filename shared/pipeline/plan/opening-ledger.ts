@@ -1,6 +1,5 @@
 import { type Ledger, openLedger } from '../budget/ledger.ts';
-import { boundOf, CHARS_PER_TOKEN, worstCase } from '../budget/worst-case.ts';
-import { OUTPUT_TOKENS } from '../reviewer/conversation.ts';
+import { boundOf, CHARS_PER_TOKEN, LEAST_OUTPUT_TOKENS, worstCase } from '../budget/worst-case.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import type { PlannedReview } from './plan.ts';
 
@@ -16,9 +15,10 @@ export function openingLedger({ plan, brief, units }: PlannedReview, parallel: n
   return openLedger({
     cap: plan.cap,
     setAside: plan.setAside ?? 0,
-    needs: units.map(({ pieces }) => worstCase(price, boundOf(promptFor('read', brief, pieces)), OUTPUT_TOKENS)),
+    needs: units.map(({ pieces }) => worstCase(price, boundOf(promptFor('read', brief, pieces)), LEAST_OUTPUT_TOKENS)),
     coldUntil: saving >= WORTH_A_WARM_UP ? now + WARM_UP_MS : 0,
     filesDone: units.reduce((done, { filesEnded }) => done - filesEnded, filesTotal),
     filesTotal,
+    parallel,
   });
 }

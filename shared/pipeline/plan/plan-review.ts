@@ -1,4 +1,5 @@
 import type { ResultCache } from '../../contracts/ports/result-cache.ts';
+import { digest } from '../../core/base/hash.ts';
 import { MAX_UNITS } from '../../core/base/limits.ts';
 import { once } from '../../core/base/once.ts';
 import type { FileDiff } from '../../core/diff/file-diff.ts';
@@ -15,17 +16,18 @@ import { loadRuleFiles } from '../../core/settings/rule-files.ts';
 import { readChange } from '../../core/snapshot/read-change.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { isDataStandIn } from '../../core/snapshot/untracked-data.ts';
-import { describeMicro, dollarsToMicro, type PriceList, priceOf } from '../budget/prices.ts';
-import { boundOf, estimateCall } from '../budget/worst-case.ts';
+import { describeMicro, dollarsToMicro, fallbackFor, type PriceList, priceOf } from '../budget/prices.ts';
+import { boundOf, CHARS_PER_TOKEN, estimateCall } from '../budget/worst-case.ts';
 import { loadedPrinciples } from '../memory/conviction.ts';
 import { isInDomain } from '../memory/domains.ts';
 import type { MemoryStore } from '../memory/memory-store.ts';
 import type { Brief } from '../reviewer/brief.ts';
+import { Overview } from '../reviewer/piece-result.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import { type ToolSources, visibleTo } from '../reviewer/tools.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
 import { packExcerpts, packUnits } from '../triage/pieces/pack.ts';
-import { MAX_UNIT_CHARS, type Piece } from '../triage/pieces/piece.ts';
+import type { Piece } from '../triage/pieces/piece.ts';
 import { withSignOffs } from '../triage/sign-off.ts';
 import { type TriagedFile, triage } from '../triage/triage.ts';
 import { hasView } from '../triage/views.ts';
@@ -46,11 +48,16 @@ export interface PlanInput {
   prices: PriceList;
   /** The operator's limit on the cap, in micro-dollars. */
   ceiling: number | undefined;
+  /** The most that one reviewer is given. */
+  unitTokens?: number | undefined;
   cache: ResultCache;
   memory: MemoryStore;
   /** The repository's keyed hash. A quote needs none. */
   seal?: ((value: unknown) => Promise<string>) | undefined;
 }
+
+const DEFAULT_UNIT_TOKENS = 24_000;
+const MAX_PATHS_TOLD = 60;
 
 const NO_MODEL_NOTE = 'No model read this code, because none is configured: only the checks ran.';
 const RULES_ONLY_NOTE = 'No model read this code, because only the checks were asked for.';
@@ -73,6 +80,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     type,
     model,
     price: priceOf(input.prices, model),
+    fallback: fallbackFor(input.prices, model),
     description: input.description && (await maskText('', input.description)),
     ruleFiles,
     principles: loadedPrinciples(settings.principles, remembered).filter(({ domain }) =>
@@ -112,7 +120,8 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     .map((file) => ({ ...file, pieces: linesOf(file) }));
   const plain = foldable.slice(0, options.maxFiles).flatMap(({ pieces }) => pieces);
   const tree = { snapshot, settings, diffs: files };
-  const fold = await tryFolding({ readable: foldable, plain, tree, brief, cap, recall });
+  const unitChars = (input.unitTokens ?? DEFAULT_UNIT_TOKENS) * CHARS_PER_TOKEN;
+  const fold = await tryFolding({ readable: foldable, plain, tree, brief, cap, unitChars, recall });
   // Findings are placed in these diffs and followed through them from round to round, so they need the lookalikes too.
   for (const [path, hunks] of fold?.extendedHunks ?? []) diffs.set(path, hunks);
   const unfolded = readable.flatMap(({ pieces }) => pieces);
@@ -124,9 +133,14 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     wanted.filter(({ path }) => chosen.has(path)),
     triaged.doubts,
   );
-  const { recalled, toRead, keys } = await recall(pieces);
-  const packs = fold?.pieces ? packExcerpts(toRead) : packUnits(toRead, MAX_UNIT_CHARS);
-  const units = toUnits(packs.slice(0, MAX_UNITS), keys);
+  brief.changedPaths = [...chosen].slice(0, MAX_PATHS_TOLD);
+  const { recalled, toRead, keys, resumed } = await recall(pieces);
+  const packs = (fold?.pieces ? packExcerpts : packUnits)(toRead, unitChars);
+  const units = toUnits(packs.slice(0, MAX_UNITS), keys, resumed);
+  const overviewKey = digest(['overview', pieces.map((piece) => keys.get(piece)).sort()]);
+  const isWhole =
+    units[0]?.pieces.filter(({ reading }) => !reading).length === pieces.length ||
+    (await input.cache.get(overviewKey, Overview)) !== undefined;
 
   const whyUnplanned = unread(usesModel ? 'file_limit' : options.rulesOnly ? 'checks_only' : 'no_model');
   const unplanned: Plan['unread'] = [
@@ -163,10 +177,11 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
       unitCosts: units.map(({ pieces }) => estimateCall(brief.price, boundOf(promptFor('read', brief, pieces))).cost),
       usesModel: chosen.size > 0,
       cap,
-      setAside: chosen.size > 0 ? synthesisShare(brief, chosen.size, cap) : 0,
+      setAside: chosen.size > 0 && !isWhole ? synthesisShare(brief, chosen.size, cap) : 0,
+      overviewKey: isWhole ? overviewKey : undefined,
     },
     brief,
-    units,
+    units: isWhole && units[0]?.pieces.length === pieces.length ? [{ ...units[0], overviewKey }] : units,
     diffs,
     renames,
   };
@@ -177,10 +192,10 @@ function asUntrackedData({ path }: FileDiff): FileEntry {
   return { path, oldPath: null, class: 'noise', additions: 0, deletions: 0, disposition: 'opaque', reason };
 }
 
-function toUnits(packs: Piece[][], keys: ReadonlyMap<Piece, string>): Unit[] {
+function toUnits(packs: Piece[][], keys: ReadonlyMap<Piece, string>, resumed: (piece: Piece) => Piece): Unit[] {
   const lastPiece = new Map(packs.flat().map((piece) => [piece.path, piece]));
   return packs.map((pieces) => ({
-    pieces,
+    pieces: pieces.map(resumed),
     keys: pieces.map((piece) => keys.get(piece) as string),
     filesEnded: pieces.filter((piece) => lastPiece.get(piece.path) === piece).length,
   }));

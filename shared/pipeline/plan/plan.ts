@@ -33,6 +33,8 @@ export interface Plan {
   cap: number;
   /** What is kept for synthesis; null when it would take too much of the cap, so code summarises. */
   setAside: number | null;
+  /** Set if one call reads, or has read, the whole change. The cache then holds its overview under this key. */
+  overviewKey?: string | undefined;
 }
 
 export interface Unit {
@@ -41,6 +43,8 @@ export interface Unit {
   keys: string[];
   /** The files whose last piece is here, for showing progress. */
   filesEnded: number;
+  /** Set if it is the whole change. */
+  overviewKey?: string;
 }
 
 export interface PlannedReview {

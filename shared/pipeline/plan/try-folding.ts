@@ -4,16 +4,16 @@ import type { Surroundings } from '../fold/leftovers.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
 import { packUnits } from '../triage/pieces/pack.ts';
-import { MAX_UNIT_CHARS, type Piece, totalSize } from '../triage/pieces/piece.ts';
+import { MAX_PIECE_CHARS, type Piece, totalSize } from '../triage/pieces/piece.ts';
 import type { TriagedFile } from '../triage/triage.ts';
 import type { CacheLookup } from './cached-pieces.ts';
 import { rehearse } from './rehearse.ts';
 
 /** A change under both of these has too little to fold, whatever the cap. */
 const MANY_FILES = 15;
-const MANY_CHARS = 2 * MAX_UNIT_CHARS;
+const MANY_CHARS = 2 * MAX_PIECE_CHARS;
 /** A change that takes more input tokens than this is folded even if the cap would pay for them. */
-const MAX_PLAIN_TOKENS = 60_000;
+const MAX_PLAIN_TOKENS = 84_000;
 
 /** @returns Undefined for a change that is neither folded nor a codemod. */
 export async function tryFolding(input: {
@@ -22,9 +22,10 @@ export async function tryFolding(input: {
   tree: Surroundings;
   brief: Brief;
   cap: number;
+  unitChars: number;
   recall: CacheLookup;
 }): Promise<Fold | undefined> {
-  const { readable, plain, tree, brief, cap, recall } = input;
+  const { readable, plain, tree, brief, cap, unitChars, recall } = input;
   const edited = readable.filter(({ pieces }) => pieces[0]?.status === 'modified' || pieces[0]?.status === 'renamed');
   const chars = totalSize(readable.flatMap(({ pieces }) => pieces));
   if (edited.length < 3 || (edited.length < MANY_FILES && chars < MANY_CHARS)) return undefined;
@@ -34,7 +35,7 @@ export async function tryFolding(input: {
     canReadPlainly(pieces) {
       // Rehearsing renders every prompt, which a huge change has no memory to spare for.
       if (totalSize(pieces) > 2 * MAX_PLAIN_TOKENS * CHARS_PER_TOKEN) return false;
-      const { inputTokens, unread } = rehearse(brief, packUnits(pieces, MAX_UNIT_CHARS), room);
+      const { inputTokens, unread } = rehearse(brief, packUnits(pieces, unitChars), room);
       return unread.length === 0 && inputTokens <= MAX_PLAIN_TOKENS;
     },
     stillToRead: async (pieces) => (await recall(pieces)).toRead,

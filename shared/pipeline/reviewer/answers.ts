@@ -18,13 +18,14 @@ export const Suspicion = z.object({
   category: choice(CATEGORIES),
 });
 
-const Candidate = z.object({ ...Suspicion.shape, line: z.int() });
+export const Candidate = z.object({ ...Suspicion.shape, line: z.int() });
 /** Synthesis sees no diff, so its candidates have no line. */
 export type Candidate = z.infer<typeof Suspicion> & { line?: number };
 
 export const ReadAnswer = z.object({
   candidates: z.array(Candidate),
   summaries: z.array(z.object({ path: z.string(), summary: z.string(), changed: z.array(z.string()).default([]) })),
+  overview: z.string().nullable().default(null),
 });
 
 export const Claimed = z.object({
@@ -36,6 +37,8 @@ export const Claimed = z.object({
   body: Text,
   replacement: z.string().nullable(),
   breaks: z.string().nullable().default(null),
+  declined: z.string().nullable().default(null),
+  dismissedAs: z.string().nullable().default(null),
 });
 export type Claimed = z.infer<typeof Claimed>;
 
@@ -50,19 +53,6 @@ export const ConfirmAnswer = z.object({
   ),
 });
 export type ConfirmAnswer = z.infer<typeof ConfirmAnswer>;
-
-export const JudgeAnswer = z.object({
-  decisions: z.array(
-    z.object({
-      finding: z.int(),
-      basis: z.string(),
-      keep: z.boolean(),
-      severity: Severity,
-      replacementIsRight: z.boolean(),
-      dismissedAs: z.string().nullable().default(null),
-    }),
-  ),
-});
 
 export const SynthesisAnswer = z.object({
   summary: Text,

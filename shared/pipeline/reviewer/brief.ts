@@ -9,6 +9,10 @@ export interface Brief {
   type: ReviewType;
   model: string;
   price: Price;
+  /** The model to ask when that one refuses. */
+  fallback?: string | undefined;
+  /** The riskiest of the files that reviewers read, so that each knows what else is in the change. */
+  changedPaths?: string[];
   description: string | null;
   ruleFiles: RuleFile[];
   /** Those that apply to any changed file. */

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Model, ModelError, type ModelReply } from '../../contracts/model/model.ts';
+import { type Model, ModelError, type ModelReply, type TokenUsage } from '../../contracts/model/model.ts';
 import { WinnowError } from '../../core/base/errors.ts';
 import { isCap, type Unread, unread } from '../../core/review/unread.ts';
 import { type Budget, CALL_TIMEOUT_MS, type Reservation } from '../budget/budget.ts';
+import type { Claim } from '../budget/ledger.ts';
 import { costOf, type Price } from '../budget/prices.ts';
-import type { Prompt, PromptBound } from '../budget/worst-case.ts';
+import type { Prompt } from '../budget/worst-case.ts';
 
 /** The model gave no usable answer. */
 export class Unanswered extends Error {
@@ -20,11 +21,20 @@ export class Unanswered extends Error {
   }
 }
 
-const MAX_ATTEMPTS = 5;
+/** A rate limit is waited out for longer than a review's deadline usually allows. */
+const RETRIES = {
+  transient: { attempts: 5, code: 'model_fault' },
+  outage: { attempts: 6, code: 'model_outage' },
+  rate_limit: { attempts: 50, code: 'rate_limited' },
+  permanent: { attempts: 1, code: 'model_fault' },
+} as const;
+const MAX_DOUBLINGS = 5;
 
 export interface CallerOptions {
   model: Model;
   price: Price;
+  /** The model to ask when the first one refuses. */
+  fallback: string | undefined;
   budget: Budget;
   /** Aborted with an Unanswered at the deadline, and with a Superseded when the work is no longer wanted. */
   signal: AbortSignal;
@@ -32,33 +42,42 @@ export interface CallerOptions {
   retryDelayMs: number;
 }
 
-export interface Call {
-  prompt: Prompt;
-  bound: PromptBound;
-  maxTokens: number;
-  leastTokens: number;
+export interface Call extends Omit<Claim, 'spender' | 'price'> {
+  /** @param isLast Whether the cap will probably pay for no call after this one. */
+  prompt(isLast: boolean): Prompt;
 }
 
 /** The only way to a model: every attempt is reserved before it is sent and settled after. */
 export class Caller {
   constructor(private readonly options: CallerOptions) {}
 
+  get fallback(): string | undefined {
+    return this.options.fallback;
+  }
+
   /** @returns The reply, and the `max_tokens` that the budget allowed it. */
   async call({ prompt, ...claim }: Call): Promise<{ reply: ModelReply; maxTokens: number }> {
     const { budget, price, signal, retryDelayMs } = this.options;
-    for (let attempt = 1; ; attempt++) {
+    const failures = { transient: 0, outage: 0, rate_limit: 0, permanent: 0 };
+    for (;;) {
       const reservation = await budget.reserve({ ...claim, price }, signal);
       if (typeof reservation === 'string') throw new Unanswered(unread(reservation));
-      const outcome = await this.send(prompt, reservation);
+      const outcome = await this.send(prompt(reservation.isLast), reservation);
       if (!(outcome instanceof ModelError)) return { reply: outcome, maxTokens: reservation.maxTokens };
 
       signal.throwIfAborted();
       const { kind, retryAfterMs = 0 } = outcome.fault;
       if (kind === 'setup') throw new WinnowError('model_setup', outcome.message);
-      if (kind === 'permanent' || attempt === MAX_ATTEMPTS || retryAfterMs > CALL_TIMEOUT_MS) {
-        throw new Unanswered({ reasonCode: 'model_fault', reason: outcome.message });
+      const { attempts, code } = RETRIES[kind];
+      if (++failures[kind] === attempts || retryAfterMs > CALL_TIMEOUT_MS) {
+        const detail = kind === 'outage' ? outcome.message : undefined;
+        throw new Unanswered(
+          code === 'model_fault' ? { reasonCode: code, reason: outcome.message } : unread(code, detail),
+        );
       }
-      const backoff = retryDelayMs * 2 ** (attempt - 1) * (0.5 + Math.random());
+      const backoff = retryDelayMs * 2 ** Math.min(failures[kind] - 1, MAX_DOUBLINGS) * (0.5 + Math.random());
+      // The limit is the account's, so the other units would only meet it too.
+      if (kind === 'rate_limit') await budget.pause(retryAfterMs);
       await sleep(Math.max(backoff, retryAfterMs), undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }
@@ -70,15 +89,15 @@ export class Caller {
     const timeout = setTimeout(abort, CALL_TIMEOUT_MS);
     signal.addEventListener('abort', abort);
     if (signal.aborted) abort();
-    // Losing this write only makes the other units wait out their short pause.
-    const onStart = (): void => void reservation.started().catch(() => undefined);
+    // Losing this write only makes the other units wait.
+    const onStart = (counted: TokenUsage | null): void => void reservation.started(counted).catch(() => undefined);
     try {
       const reply = await model.send({ ...prompt, maxTokens: reservation.maxTokens }, { signal: call.signal, onStart });
-      await reservation.settle(reply.usage ? costOf(price, reply.usage) : reservation.amount, reply.usage);
+      await reservation.settle(reply.usage && costOf(price, reply.usage, reply.isSurcharged), reply.usage);
       return reply;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      await reservation.settle(error.fault.unbilled ? 0 : reservation.amount, null);
+      await reservation.settle(error.fault.unbilled ? 0 : null, null);
       return error;
     } finally {
       clearTimeout(timeout);

@@ -1,4 +1,4 @@
-// The second pass: each candidate is checked against the code, and its evidence against the diff.
+// One conversation checks each candidate against the code and weighs it. Its evidence is checked against the diff.
 import type { Hunk } from '../../core/diff/file-diff.ts';
 import { type Finding, isBlocking, type ToolRead } from '../../core/review/issue.ts';
 import type { PastIssue } from '../memory/recall/recall.ts';
@@ -12,6 +12,7 @@ import { placeEvidence } from './evidence.ts';
 import { promptFor } from './prompts.ts';
 import { renderList } from './render.ts';
 import type { Reviewer } from './reviewer.ts';
+import { surroundings } from './surroundings.ts';
 import { MAX_BODY_CHARS, MAX_TITLE_CHARS, tidy } from './tidy.ts';
 import { runAndRecord } from './tool-reads.ts';
 import { toolDefinitions } from './tools.ts';
@@ -19,8 +20,11 @@ import { toolDefinitions } from './tools.ts';
 export interface Checked {
   candidate: Candidate;
   basis: string;
-  /** `misquoted`: confirmed, but its evidence does not stand in the diff. */
-  outcome: Finding | 'refuted' | 'undecided' | 'misquoted';
+  /** `misquoted`: confirmed, but its evidence does not stand in the diff. `hurried`: the cap cut the check short. */
+  outcome: Finding | 'refuted' | 'undecided' | 'misquoted' | 'hurried';
+  /** Why a finding is not worth raising, if so. */
+  declined?: string | undefined;
+  dismissalId?: string | undefined;
 }
 
 export async function confirm(
@@ -33,13 +37,24 @@ export async function confirm(
   const similar = await recall.similar(
     candidates.map(({ path, category, title, concern }) => ({ path, category, title, body: concern })),
   );
+  // That a like issue was dismissed must not talk the model out of a blocker.
+  const dismissed = candidates.map((candidate, index) =>
+    (isBlocking(candidate) ? [] : (similar[index]?.dismissals ?? [])).map(({ id, path, title, reason }) => ({
+      id,
+      path,
+      title,
+      reason,
+    })),
+  );
   const material = [
+    ...(brief.hasSnapshot ? await surroundings(candidates, pieces, sources, reads) : []),
     renderList(
       'candidates',
       candidates.map((candidate, index) => ({
         candidate: index + 1,
         ...candidate,
         ...pastIssues(candidate, similar[index]?.past ?? []),
+        ...(dismissed[index]?.length ? { dismissed: dismissed[index] } : {}),
       })),
     ),
     ...(brief.hasSnapshot ? [] : ['Only the diff is available: the rest of the repository cannot be read.']),
@@ -55,7 +70,14 @@ export async function confirm(
     );
     const verdicts = answer.verdicts.toSorted((a, b) => a.candidate - b.candidate);
     return Promise.all(
-      verdicts.map((verdict, index) => checkEvidence(brief, pieces, candidates[index] as Candidate, verdict)),
+      verdicts.map(async (verdict, index): Promise<Checked> => {
+        const checked = await checkEvidence(brief, pieces, candidates[index] as Candidate, verdict);
+        const isOpen =
+          checked.outcome === 'undecided' || (checked.outcome === 'refuted' && isBlocking(checked.candidate));
+        if (conversation.wasHurried && isOpen) return { ...checked, outcome: 'hurried' };
+        const dismissalId = dismissed[index]?.find(({ id }) => id === verdict.finding?.dismissedAs)?.id;
+        return { ...checked, declined: verdict.finding?.declined?.trim() || undefined, dismissalId };
+      }),
     );
   };
 
@@ -72,7 +94,6 @@ export async function confirm(
   return first.map((entry, index) => (entry.outcome === 'misquoted' ? (second[index] ?? entry) : entry));
 }
 
-/** That a like issue was dismissed must not talk the model out of a blocker. */
 function pastIssues(candidate: Candidate, all: PastIssue[]): object {
   const past = all.filter(({ status }) => status !== 'dismissed' || !isBlocking(candidate));
   return past.length > 0 ? { similarPastIssues: past.map(({ path, title, status }) => ({ path, title, status })) } : {};

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { ModelReply, ToolCall, ToolResult, Turn } from '../../contracts/model/model.ts';
+import { WinnowError } from '../../core/base/errors.ts';
 import { unread } from '../../core/review/unread.ts';
 import { promptTokens } from '../budget/prices.ts';
 import {
@@ -10,64 +11,112 @@ import {
   type PromptBound,
   SERVICE_TOKENS,
 } from '../budget/worst-case.ts';
-import { parseAnswer } from './parse-answer.ts';
 import { type Caller, Unanswered } from './caller.ts';
+import { parseAnswer } from './parse-answer.ts';
 
-export const OUTPUT_TOKENS = 4096;
-const LONG_OUTPUT_TOKENS = 12_288;
+/** What Anthropic advises for a model that thinks. */
+const OUTPUT_TOKENS = 16_000;
+const LONG_OUTPUT_TOKENS = 24_000;
 const MAX_TOOL_ROUNDS = 6;
-/** Refusals and invalid answers, together. */
-const MAX_BAD_REPLIES = 3;
+const USUAL_TOOL_ROUNDS = 3;
+const MAX_INVALID_ANSWERS = 3;
+/** It fits in the room that a prompt's bound keeps for the service's own words. */
+const ANSWER_NOW = 'No more tool calls are possible. Answer now.';
 
 export interface ConversationOptions {
-  maxTokens?: number;
+  /** The smallest `max_tokens` that is worth paying for. */
+  leastTokens?: number;
   runTools?: (calls: ToolCall[]) => Promise<ToolResult[]>;
 }
 
 /** Carries a prompt through tool calls and retries to an answer that is valid, or throws Unanswered. */
 export class Conversation {
+  /** Whether the model had to answer early, because the cap would pay for no further call. */
+  wasHurried = false;
+  private prompt: Prompt;
   private bound: PromptBound;
   private toolRounds = 0;
+  private wasContinued = false;
   private last: { reply: ModelReply; maxTokens: number } | undefined;
 
   constructor(
     private readonly caller: Caller,
-    private prompt: Prompt,
+    private readonly opening: Prompt,
     private readonly options: ConversationOptions = {},
   ) {
-    this.bound = boundOf(prompt);
+    this.prompt = opening;
+    this.bound = boundOf(opening);
   }
 
   async answer<T>(schema: z.ZodType<T>, isSound: (answer: T) => boolean = () => true): Promise<T> {
-    const { runTools, maxTokens = OUTPUT_TOKENS } = this.options;
-    let room = { maxTokens, leastTokens: LEAST_OUTPUT_TOKENS };
-    for (let badReplies = 0; ; ) {
-      const mustAnswer = this.toolRounds >= MAX_TOOL_ROUNDS;
-      this.last = await this.caller.call({ prompt: { ...this.prompt, mustAnswer }, bound: this.bound, ...room });
+    try {
+      return await this.converse(schema, isSound);
+    } catch (refusal) {
+      const { fallback: model } = this.caller;
+      const isRefusal = refusal instanceof Unanswered && refusal.unread.reasonCode === 'refused';
+      if (!isRefusal || !model || this.prompt.model === model || this.wasContinued) throw refusal;
+      // Thinking is bound to its model, so the other one starts afresh.
+      this.prompt = { ...this.opening, model };
+      this.bound = boundOf(this.prompt);
+      this.toolRounds = 0;
+      return this.converse(schema, isSound).catch((error: unknown) => {
+        // The account need not have access to a model that nobody chose.
+        throw error instanceof WinnowError && error.code === 'model_setup' ? refusal : error;
+      });
+    }
+  }
+
+  /** Continues from the model's answer. */
+  reply(text: string): void {
+    this.wasContinued = true;
+    this.extend(text);
+  }
+
+  private async converse<T>(schema: z.ZodType<T>, isSound: (answer: T) => boolean): Promise<T> {
+    const { runTools, leastTokens = LEAST_OUTPUT_TOKENS } = this.options;
+    let room = { maxTokens: Math.max(OUTPUT_TOKENS, leastTokens), leastTokens };
+    for (let invalid = 0; ; ) {
+      this.last = await this.caller.call({
+        prompt: (isLast) => this.nextPrompt(isLast),
+        bound: this.bound,
+        callsAfter: runTools ? Math.max(0, USUAL_TOOL_ROUNDS - this.toolRounds) : 0,
+        isOpening: this.prompt.turns.length === 1,
+        ...room,
+      });
       const { reply } = this.last;
 
       if (reply.stop === 'too_long') throw new Unanswered(unread('too_large_for_model'));
+      if (reply.stop === 'refused') throw new Unanswered(unread('refused', reply.refusal));
       if (reply.stop === 'cut_off') {
         if (room.maxTokens === LONG_OUTPUT_TOKENS) throw new Unanswered(unread('cut_off'));
-        room = { maxTokens: LONG_OUTPUT_TOKENS, leastTokens: this.last.maxTokens + LEAST_OUTPUT_TOKENS };
+        room = { maxTokens: LONG_OUTPUT_TOKENS, leastTokens: Math.min(2 * this.last.maxTokens, LONG_OUTPUT_TOKENS) };
         continue;
       }
-      if (reply.stop === 'tool_use' && runTools && !mustAnswer && reply.toolCalls.length > 0) {
-        const text = ++this.toolRounds === MAX_TOOL_ROUNDS ? 'No more tool calls are possible. Answer now.' : '';
-        this.reply(text, await runTools(reply.toolCalls));
+      if (reply.stop === 'tool_use' && runTools && !this.prompt.mustAnswer && reply.toolCalls.length > 0) {
+        this.toolRounds++;
+        this.extend('', await runTools(reply.toolCalls));
         continue;
       }
       const answer = reply.stop === 'answered' ? parseAnswer(schema, reply.text) : undefined;
       if (answer !== undefined && isSound(answer)) return answer;
-      badReplies += reply.stop === 'refused' ? 2 : 1;
-      if (badReplies >= MAX_BAD_REPLIES) {
-        throw new Unanswered(unread(reply.stop === 'refused' ? 'refused' : 'invalid_answer'));
-      }
+      if (++invalid === MAX_INVALID_ANSWERS) throw new Unanswered(unread('invalid_answer'));
     }
   }
 
-  /** Continues from the model's last reply. */
-  reply(text: string, toolResults?: ToolResult[]): void {
+  /** @param isLast The cap will probably pay for no call after this one, so asking for more would waste it all. */
+  private nextPrompt(isLast: boolean): Prompt {
+    const { tools, turns, mustAnswer } = this.prompt;
+    const isOutOfRounds = this.toolRounds >= MAX_TOOL_ROUNDS;
+    const turn = turns.at(-1);
+    if (tools && !mustAnswer && (isLast || isOutOfRounds) && turn?.role === 'user') {
+      this.wasHurried = !isOutOfRounds;
+      const text = `${turn.text}\n\n${ANSWER_NOW}`.trimStart();
+      this.prompt = { ...this.prompt, mustAnswer: true, turns: turns.with(-1, { ...turn, text }) };
+    }
+    return this.prompt;
+  }
+
+  private extend(text: string, toolResults?: ToolResult[]): void {
     if (!this.last) throw new Error('There is no reply to continue from.');
     const { content, usage } = this.last.reply;
     const added: Turn[] = [

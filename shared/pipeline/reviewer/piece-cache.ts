@@ -4,9 +4,11 @@ import type { ResultCache } from '../../contracts/ports/result-cache.ts';
 import type { Side } from '../../core/diff/file-diff.ts';
 import { ToolRead } from '../../core/review/issue.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
-import type { Raised } from './piece-result.ts';
+import type { PieceResult, Raised } from './piece-result.ts';
 import { readsChecker } from './tool-reads.ts';
 import type { ToolSources } from './tools.ts';
+
+type Cached = Raised & Pick<PieceResult, 'unchecked'>;
 
 const Start = z.object({ path: z.string(), old: z.int(), new: z.int() });
 type Start = z.infer<typeof Start>;
@@ -14,7 +16,7 @@ type Start = z.infer<typeof Start>;
 const startsOf = (pieces: Piece[]): Start[] =>
   pieces.flatMap(({ path, hunks }) => hunks.map(({ oldStart, newStart }) => ({ path, old: oldStart, new: newStart })));
 
-export class PieceCache<Result extends Raised> {
+export class PieceCache<Result extends Cached> {
   private readonly entry: z.ZodType<{ result: Result; reads: ToolRead[]; starts: Start[] }>;
   private readonly stillHold: (reads: ToolRead[]) => Promise<boolean>;
 
@@ -47,7 +49,7 @@ export class PieceCache<Result extends Raised> {
   }
 }
 
-function moved<Result extends Raised>(result: Result, before: Start[], after: Start[]): Result {
+function moved<Result extends Cached>(result: Result, before: Start[], after: Start[]): Result {
   const shiftAt = (path: string, side: Side, line: number): number => {
     const index = Math.max(
       before.findIndex((start) => start.path === path),
@@ -63,12 +65,13 @@ function moved<Result extends Raised>(result: Result, before: Start[], after: St
   });
   const move = <T extends { path: string; line: number }>(entries: T[]): T[] =>
     entries.map((entry) => ({ ...entry, line: entry.line + shiftAt(entry.path, 'new', entry.line) }));
-  const { unconfirmed, suppressed, declined } = result;
+  const { unconfirmed, suppressed, declined, unchecked } = result;
   return {
     ...result,
     findings,
     unconfirmed: move(unconfirmed),
     suppressed: move(suppressed),
     declined: move(declined),
+    ...(unchecked && { unchecked: move(unchecked) }),
   };
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Finding } from '../../core/review/issue.ts';
 import { Declined, Suppressed, Unconfirmed } from '../../core/review/result.ts';
 import { Unread } from '../../core/review/unread.ts';
+import { Candidate } from './answers.ts';
 
 /** What became of a model's candidates, apart from those that were refuted. */
 export const Raised = z.object({
@@ -18,10 +19,17 @@ export const PieceResult = z.object({
   /** Names whose old form no longer works, so that their uses elsewhere may be broken. */
   changed: z.array(z.string()),
   ...Raised.shape,
+  /** The titles of the candidates that were refuted, so that synthesis does not have them checked again. */
+  ruledOut: z.array(z.string()).optional(),
+  /** Only in the cache: the piece has been read, and these are still to be checked. */
+  unchecked: z.array(Candidate).optional(),
   /** Why the review of this piece is not complete, if it is not. */
   unread: Unread.nullable(),
 });
 export type PieceResult = z.infer<typeof PieceResult>;
+
+/** What a reader who saw the whole change made of it. */
+export const Overview = z.object({ summary: z.string().nullable() });
 
 export function nothingRaised(): Raised {
   return { findings: [], unconfirmed: [], suppressed: [], declined: [] };

@@ -6,7 +6,7 @@ import type { Prompt } from '../budget/worst-case.ts';
 import { isFromFold } from '../fold/remarks.ts';
 import { GENERAL_DOMAIN } from '../memory/domains.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
-import { ConfirmAnswer, JudgeAnswer, jsonSchemaOf, ReadAnswer, SynthesisAnswer } from './answers.ts';
+import { ConfirmAnswer, jsonSchemaOf, ReadAnswer, SynthesisAnswer } from './answers.ts';
 import { type Brief, principlesFor } from './brief.ts';
 import confirm from './prompts/confirm.md';
 import diffFormat from './prompts/diff-format.md';
@@ -16,7 +16,6 @@ import performance from './prompts/focus/performance.md';
 import security from './prompts/focus/security.md';
 import folded from './prompts/folded.md';
 import groundRules from './prompts/ground-rules.md';
-import judge from './prompts/judge.md';
 import read from './prompts/read.md';
 import synthesize from './prompts/synthesize.md';
 import views from './prompts/views.md';
@@ -25,12 +24,14 @@ import { toolDefinitions } from './tools.ts';
 
 const FOCUS: Record<ReviewType, string> = { full, security, performance, architecture };
 
+/** At low effort a model may write its JSON without thinking first. */
+const EFFORT = 'medium';
+
 const PASSES = {
-  read: { instructions: [diffFormat, read], answer: ReadAnswer, effort: 'medium' },
-  confirm: { instructions: [diffFormat, confirm], answer: ConfirmAnswer, effort: 'medium' },
-  judge: { instructions: [diffFormat, judge], answer: JudgeAnswer, effort: 'low' },
-  synthesize: { instructions: [synthesize], answer: SynthesisAnswer, effort: 'low' },
-} satisfies Record<string, { instructions: string[]; answer: z.ZodType; effort: Prompt['effort'] }>;
+  read: { instructions: [diffFormat, read], answer: ReadAnswer },
+  confirm: { instructions: [diffFormat, confirm], answer: ConfirmAnswer },
+  synthesize: { instructions: [synthesize], answer: SynthesisAnswer },
+} satisfies Record<string, { instructions: string[]; answer: z.ZodType }>;
 export type Pass = keyof typeof PASSES;
 
 /** Part of every cache key, so that new wording, schemas, tools or effort retire what the old ones found. */
@@ -39,7 +40,8 @@ export const PROMPT_VERSION = digest([
   folded,
   views,
   FOCUS,
-  Object.values(PASSES).map(({ instructions, answer, effort }) => [instructions, jsonSchemaOf(answer), effort]),
+  Object.values(PASSES).map(({ instructions, answer }) => [instructions, jsonSchemaOf(answer)]),
+  EFFORT,
   toolDefinitions(true),
 ]);
 
@@ -62,10 +64,13 @@ const paragraphs = (parts: string[]): string => parts.map((part) => part.trim())
 
 /** What all units share goes in the system prompt, which is cached. */
 export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: string[] = []): Prompt {
-  const { instructions, answer, effort } = PASSES[pass];
+  const { instructions, answer } = PASSES[pass];
   // By text, since sibling folders often hold copies of one file.
   const nested = new Map(
     pieces.flatMap(({ path }) => ruleFilesFor(brief.ruleFiles, path)).map((file) => [file.text, file]),
+  );
+  const others = (pass === 'synthesize' ? [] : (brief.changedPaths ?? [])).filter(
+    (other) => !pieces.some(({ path }) => path === other),
   );
   const system = paragraphs([
     groundRules,
@@ -87,7 +92,14 @@ export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: s
     ...(pieces.some(isFromFold) ? [folded] : []),
     ...(pieces.some(({ isView }) => isView) ? [views] : []),
     ...pieces.map(renderPiece),
+    ...(others.length > 0 ? [renderList('other-changed-files', others)] : []),
     ...material,
   ]);
-  return { model: brief.model, system, turns: [{ role: 'user', text }], outputSchema: jsonSchemaOf(answer), effort };
+  return {
+    model: brief.model,
+    system,
+    turns: [{ role: 'user', text }],
+    outputSchema: jsonSchemaOf(answer),
+    effort: EFFORT,
+  };
 }

@@ -1,6 +1,8 @@
 import { lineNumberOn, numberLines, type Side } from '../../core/diff/file-diff.ts';
 import type { ToolRead } from '../../core/review/issue.ts';
 import { isBlocking } from '../../core/review/issue.ts';
+import { unread } from '../../core/review/unread.ts';
+import { LEAST_OUTPUT_TOKENS } from '../budget/worst-case.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { type Candidate, ReadAnswer } from './answers.ts';
 import { Unanswered } from './caller.ts';
@@ -11,33 +13,37 @@ import type { Reviewer } from './reviewer.ts';
 import { tidy } from './tidy.ts';
 import { verify } from './verify.ts';
 
-/** Called as soon as a piece's review is complete, so that a crash loses as little as possible. */
-export type OnFinished = (finished: { piece: Piece; result: PieceResult; reads: ToolRead[] }) => Promise<void>;
+/** Work is kept as soon as it is paid for, so that a crash or the cap loses as little as possible. */
+export interface Keeper {
+  piece(done: { piece: Piece; result: PieceResult; reads: ToolRead[] }): Promise<void>;
+  /** All of the unit's pieces were read in one call. */
+  overview?(text: string | null): Promise<void>;
+}
 
 const MAX_SUMMARY_CHARS = 500;
+const MAX_OVERVIEW_CHARS = 1000;
 const MAX_NAMES = 10;
+const TOKENS_OF_A_SUMMARY = 50;
+/** The summaries of this many files fit in the least that any call is allowed. */
+const SUMMARIES_IN_LEAST = 30;
 
 export function halves<T>(items: T[]): [T[], T[]] {
   const middle = Math.ceil(items.length / 2);
   return [items.slice(0, middle), items.slice(middle)];
 }
 
-/** Takes one unit through the three passes. There is one result for each piece, whatever the model does. */
-export async function reviewPieces(
-  reviewer: Reviewer,
-  pieces: Piece[],
-  onFinished: OnFinished,
-): Promise<PieceResult[]> {
+/** Reads one unit and checks what it suspects. There is one result for each piece, whatever the model does. */
+export async function reviewPieces(reviewer: Reviewer, pieces: Piece[], keep: Keeper): Promise<PieceResult[]> {
   let reading: Reading;
   try {
-    reading = await read(reviewer, pieces);
+    reading = await read(reviewer, pieces, keep);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
     if (!error.smallerMayDo || pieces.length === 1) return pieces.map(({ path }) => unreadPiece(path, error.unread));
     const [first, second] = halves(pieces);
     return [
-      ...(await reviewPieces(reviewer, first, onFinished)),
-      ...(await reviewPieces(reviewer, second, onFinished)),
+      ...(await reviewPieces(reviewer, first, { piece: keep.piece })),
+      ...(await reviewPieces(reviewer, second, { piece: keep.piece })),
     ];
   }
 
@@ -50,15 +56,24 @@ export async function reviewPieces(
   ): Promise<void> => {
     const result = { path: piece.path, summary: null, changed: [], ...summaries.get(piece.path), ...found };
     results.push(result);
-    if (result.unread === null) await onFinished({ piece, result, reads });
+    if (result.unread === null) await keep.piece({ piece, result, reads });
   };
 
+  const candidatesIn = (piece: Piece): Reading['candidates'] =>
+    candidates.filter(({ path, line }) => pieceAt(pieces, path, 'new', line) === piece);
   const suspects = pieces.filter((piece) => candidates.some(({ path }) => path === piece.path));
   const clean = pieces.filter((piece) => !suspects.includes(piece));
   await Promise.all(clean.map((piece) => finish(piece, { ...nothingRaised(), unread: null }, [])));
   if (suspects.length === 0) return results;
 
-  const { raised, readsFor, unreadIn } = await verify(reviewer, suspects, candidates);
+  await Promise.all(
+    suspects.map((piece) => {
+      const unchecked = candidatesIn(piece);
+      const result = { ...unreadPiece(piece.path, unread('cap')), ...summaries.get(piece.path), unchecked };
+      return keep.piece({ piece, result, reads: [] });
+    }),
+  );
+  const { raised, readsFor, unreadIn, ruledOut } = await verify(reviewer, suspects, candidates);
   for (const piece of suspects) {
     const here = <T extends { path: string; line: number }>(entries: T[]): T[] =>
       entries.filter(({ path, line }) => pieceAt(suspects, path, 'new', line) === piece);
@@ -69,6 +84,9 @@ export async function reviewPieces(
       unconfirmed: here(raised.unconfirmed),
       suppressed: here(raised.suppressed),
       declined: here(raised.declined),
+      ruledOut: candidatesIn(piece)
+        .filter((own) => ruledOut.includes(own))
+        .map(({ title }) => title),
     };
     await finish(piece, { ...found, unread: unreadIn(piece.path) }, readsFor(piece.path));
   }
@@ -76,18 +94,28 @@ export async function reviewPieces(
 }
 
 interface Reading {
-  candidates: Candidate[];
+  candidates: (Candidate & { line: number })[];
   summaries: Map<string, Pick<PieceResult, 'summary' | 'changed'>>;
 }
 
-async function read({ brief, caller }: Reviewer, pieces: Piece[]): Promise<Reading> {
+async function read({ brief, caller }: Reviewer, all: Piece[], keep: Keeper): Promise<Reading> {
+  const pieces = all.filter(({ reading }) => !reading);
+  const summaries: Reading['summaries'] = new Map(
+    all.flatMap(({ path, reading }) => (reading ? [[path, reading]] : [])),
+  );
+  const known = all.flatMap((piece) => piece.candidates ?? []);
+  if (pieces.length === 0) return { candidates: known, summaries };
+
+  const leastTokens = LEAST_OUTPUT_TOKENS + TOKENS_OF_A_SUMMARY * Math.max(0, pieces.length - SUMMARIES_IN_LEAST);
+  const conversation = new Conversation(caller, promptFor('read', brief, pieces), { leastTokens });
   const resolve = (named: string): string | undefined =>
     (pieces.find(({ path }) => path === named) ?? pieces.find(({ oldPath }) => oldPath === named))?.path;
   // A candidate in a file that was not shown can be neither checked nor ignored, so the answer is asked for again.
-  const answer = await new Conversation(caller, promptFor('read', brief, pieces)).answer(ReadAnswer, ({ candidates }) =>
+  const answer = await conversation.answer(ReadAnswer, ({ candidates }) =>
     candidates.every(({ path }) => resolve(path) !== undefined),
   );
-  const summaries: Reading['summaries'] = new Map();
+  const overview = answer.overview?.trim() ? await tidy(answer.overview, MAX_OVERVIEW_CHARS) : null;
+  if (pieces.length === all.length) await keep.overview?.(overview);
   for (const { path, summary, changed } of answer.summaries) {
     summaries.set(resolve(path) ?? path, {
       summary: await tidy(summary, MAX_SUMMARY_CHARS),
@@ -98,11 +126,9 @@ async function read({ brief, caller }: Reviewer, pieces: Piece[]): Promise<Readi
     ...candidate,
     path: resolve(candidate.path) ?? candidate.path,
   }));
-  const fromChecks = pieces
-    .flatMap((piece) => piece.candidates ?? [])
-    .filter(
-      (doubt) => !candidates.some((own) => own.path === doubt.path && own.line === doubt.line && isBlocking(own)),
-    );
+  const fromChecks = known.filter(
+    (doubt) => !candidates.some((own) => own.path === doubt.path && own.line === doubt.line && isBlocking(own)),
+  );
   return { candidates: [...candidates, ...fromChecks], summaries };
 }
 

@@ -7,7 +7,7 @@ import { Unanswered } from '../reviewer/caller.ts';
 import { confirm } from '../reviewer/confirm.ts';
 import type { Reviewer } from '../reviewer/reviewer.ts';
 import { readsBehind, readsChecker } from '../reviewer/tool-reads.ts';
-import { MAX_UNIT_CHARS, type Piece, pieceSize } from '../triage/pieces/piece.ts';
+import { MAX_PIECE_CHARS, type Piece, pieceSize } from '../triage/pieces/piece.ts';
 import type { HeadCode } from './head-code.ts';
 import type { Fate } from './unseen-issue.ts';
 
@@ -38,7 +38,7 @@ export async function recheck(reviewer: Reviewer, standing: Fate[], code: HeadCo
       pieceFor(
         path,
         doubtful.filter(({ issue }) => issue.path === path),
-        MAX_UNIT_CHARS / paths.length,
+        MAX_PIECE_CHARS / paths.length,
         code,
       ),
     ),
@@ -81,7 +81,7 @@ async function pieceFor(path: string, own: Fate[], room: number, code: HeadCode)
     own.filter(({ fate }) => fate === 'committed').map(({ issue }) => asChanged(issue, code)),
   );
   const remarks = ['the change has been edited since these candidates were raised'];
-  return { path, oldPath: null, status: 'modified', remarks, hunks: [...committed, ...hunks], alone: true };
+  return { path, oldPath: null, status: 'modified', remarks, hunks: [...committed, ...hunks] };
 }
 
 /** Shows committed lines as the change that they were, or the model would refute them as having been there before. */

@@ -1,13 +1,12 @@
 import type { Finding } from '../../core/review/issue.ts';
 import type { FileEntry, RepeatedEdit } from '../../core/review/result.ts';
-import { boundOf, byteSize, type Prompt, worstCase } from '../budget/worst-case.ts';
+import { boundOf, byteSize, LEAST_OUTPUT_TOKENS, type Prompt, worstCase } from '../budget/worst-case.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { promptFor } from '../reviewer/prompts.ts';
 import { renderList } from '../reviewer/render.ts';
 import type { StaleUse } from './stale-uses.ts';
 
-export const SYNTHESIS_OUTPUT_TOKENS = 2048;
-const LARGEST_SHARE_OF_CAP = 0.15;
+const LARGEST_SHARE_OF_CAP = 0.3;
 const LISTED_EDITS = 10;
 /** A check may list many places. */
 const CHECK_LINES = 5;
@@ -23,6 +22,8 @@ export interface SynthesisInput {
   changedNames: string[];
   /** Worst first. They are numbered from 1 in this order. */
   findings: Finding[];
+  /** Suspicions that were checked and refuted. */
+  ruledOut: { path: string; title: string }[];
   /** The number of files that were sent to a model, which decides how much may be shown. */
   filesChosen: number;
 }
@@ -35,7 +36,7 @@ function materialBytes(filesChosen: number): number {
 export function synthesisShare(brief: Brief, filesChosen: number, cap: number): number | null {
   const { input, cacheWrite } = boundOf(promptFor('synthesize', brief, []));
   const bound = { input: input + materialBytes(filesChosen) + FRAMING_BYTES, cacheWrite };
-  const share = worstCase(brief.price, bound, SYNTHESIS_OUTPUT_TOKENS);
+  const share = worstCase(brief.price, bound, LEAST_OUTPUT_TOKENS);
   return share > cap * LARGEST_SHARE_OF_CAP ? null : share;
 }
 
@@ -68,6 +69,7 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: Stale
     0.25,
   );
   const stale = fitting(uses, 0.6);
+  const ruledOut = fitting(input.ruledOut, 0.25);
   const described = files.map(({ path, disposition }) => ({
     path,
     ...(summaries.has(path) && { summary: summaries.get(path) }),
@@ -88,6 +90,7 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: Stale
       ...(repeated.length > 0 ? [renderList('repeated-edits', repeated)] : []),
       renderList('files', [...withSummary, ...bare]),
       renderList('findings', listed),
+      ...(ruledOut.length > 0 ? [renderList('ruled-out', ruledOut)] : []),
       ...(stale.length > 0 ? [renderList('uses-not-updated', stale)] : []),
     ],
   );

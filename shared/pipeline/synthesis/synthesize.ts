@@ -9,15 +9,15 @@ import { Unanswered } from '../reviewer/caller.ts';
 import { Conversation } from '../reviewer/conversation.ts';
 import { PieceCache } from '../reviewer/piece-cache.ts';
 import { pieceKeys } from '../reviewer/piece-keys.ts';
-import { nothingRaised, Raised } from '../reviewer/piece-result.ts';
+import { nothingRaised, Overview, Raised } from '../reviewer/piece-result.ts';
 import type { Reviewer } from '../reviewer/reviewer.ts';
 import { tidy } from '../reviewer/tidy.ts';
 import { readOfDiff } from '../reviewer/tool-reads.ts';
 import { verify } from '../reviewer/verify.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { mergeDuplicates } from './merge-duplicates.ts';
-import { findStaleUses } from './stale-uses.ts';
-import { SYNTHESIS_OUTPUT_TOKENS, type SynthesisInput, synthesisPrompt } from './synthesis-prompt.ts';
+import { findStaleUses, type StaleUse } from './stale-uses.ts';
+import { type SynthesisInput, synthesisPrompt } from './synthesis-prompt.ts';
 
 export interface Synthesis extends Raised {
   summary: string | null;
@@ -29,6 +29,7 @@ export interface Synthesis extends Raised {
 interface Memo {
   cache: ResultCache;
   reviewId: string;
+  overviewKey: string | undefined;
 }
 
 const MAX_SUMMARY_CHARS = 1000;
@@ -37,12 +38,20 @@ const MAX_PATTERN_CHARS = 300;
 const MAX_DOMAIN_CHARS = 40;
 
 export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<Synthesis> {
+  const uses = await findStaleUses(input.changedNames, reviewer.sources);
+  // A reader who saw the whole change has compared its files, which leaves only the code that it did not touch.
+  const overview = memo.overviewKey && uses.length === 0 ? await memo.cache.get(memo.overviewKey, Overview) : undefined;
+  const unasked = { ...nothingRaised(), summary: overview?.summary ?? null, findings: input.findings, patterns: [] };
+  // With several findings there may be duplicates to merge, and a habit to name.
+  if (overview && input.findings.filter(({ source }) => source === 'model').length < 2) {
+    return { ...unasked, unfinished: null };
+  }
   let answer: z.infer<typeof SynthesisAnswer>;
   try {
-    answer = await ask(reviewer, input, memo);
+    answer = await ask(reviewer, input, uses, memo);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    return { ...nothingRaised(), summary: null, findings: input.findings, patterns: [], unfinished: error.unread };
+    return { ...unasked, unfinished: overview ? null : error.unread };
   }
   const checked = await check(reviewer, input, answer.candidates, memo);
   const findings = [...input.findings, ...checked.findings];
@@ -63,19 +72,17 @@ function isAtSamePlace(a: Finding, b: Finding): boolean {
 }
 
 async function ask(
-  { brief, caller, sources }: Reviewer,
+  { brief, caller }: Reviewer,
   input: SynthesisInput,
+  uses: StaleUse[],
   { cache, reviewId }: Memo,
 ): Promise<z.infer<typeof SynthesisAnswer>> {
-  const uses = await findStaleUses(input.changedNames, sources);
   const prompt = synthesisPrompt(brief, input, uses);
   const key = digest(prompt);
   const cached = await cache.get(key, SynthesisAnswer);
   if (cached) return cached;
   const changed = new Set(input.files.map(({ path }) => path));
-  const conversation = new Conversation(caller, prompt, {
-    maxTokens: SYNTHESIS_OUTPUT_TOKENS,
-  });
+  const conversation = new Conversation(caller, prompt);
   const raw = await conversation.answer(SynthesisAnswer, ({ candidates }) =>
     candidates.every(({ path }) => changed.has(path)),
   );
@@ -109,7 +116,6 @@ async function check(
         status: oldPath ? 'renamed' : 'modified',
         remarks: [],
         hunks,
-        alone: true,
         ...(view && { isView: true }),
       };
     });

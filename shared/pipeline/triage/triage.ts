@@ -1,6 +1,6 @@
 import type { FileDiff, Hunk } from '../../core/diff/file-diff.ts';
 import type { Finding } from '../../core/review/issue.ts';
-import type { FileClass, FileEntry } from '../../core/review/result.ts';
+import type { FileEntry } from '../../core/review/result.ts';
 import { maskingOrigins } from '../../core/secrets/origins.ts';
 import { matchGlobs } from '../../core/settings/globs.ts';
 import { hiddenFromModels, isBuildOutput } from '../../core/settings/path-kinds.ts';
@@ -16,7 +16,7 @@ import { findGenerated } from './generated.ts';
 import { needsSidesForMasks } from './masked.ts';
 import { asAdded, needsWholeCheck, needsWholeReading } from './new-place.ts';
 import { chunkHunks, countChanged } from './pieces/chunk.ts';
-import { MAX_UNIT_CHARS, type Piece, pieceSize } from './pieces/piece.ts';
+import type { Piece } from './pieces/piece.ts';
 import { remarksOn } from './remarks.ts';
 import { type Scan, scan } from './scan.ts';
 import { examine } from './syntax/examine.ts';
@@ -49,7 +49,6 @@ interface Input {
 }
 
 const BATCH_FILES = 100;
-const LARGE_PIECE_CHARS = MAX_UNIT_CHARS / 2;
 
 /** Tier 1: decides what becomes of each file, runs the checks, and cuts what a model is to read into pieces. */
 export async function triage(input: Input): Promise<Triage> {
@@ -77,7 +76,7 @@ export async function triage(input: Input): Promise<Triage> {
     const fileClass = isNoise ? 'noise' : classify(file, { isCritical, mostlyTests }, syntax.difference);
     const { path, oldPath, additions, deletions } = file;
     const entry: FileEntry = { path, oldPath, class: fileClass, additions, deletions, ...outcome };
-    const pieces = cutPieces(scanned, shown, fileClass, syntax);
+    const pieces = cutPieces(scanned, shown, syntax);
     return { file, entry, hunks, pieces, ...checkFile(file, hits, syntax) };
   });
   const toldWith = await addMoves(triaged, input);
@@ -145,12 +144,7 @@ function withoutFormatting(
   return { ...outcome, ...(isAll && { disposition: 'formatting' }), formattingLines, shown: real };
 }
 
-function cutPieces(
-  { file, view, shown: all }: Scan,
-  shown: Hunk[],
-  fileClass: FileClass,
-  { boundaries }: Answers,
-): Piece[] {
+function cutPieces({ file, view, shown: all }: Scan, shown: Hunk[], { boundaries }: Answers): Piece[] {
   if (shown.length === 0) return [];
   const { path, oldPath, status } = file;
   const remarks = view
@@ -163,7 +157,6 @@ function cutPieces(
     status,
     remarks: chunks.length > 1 ? [`part ${index + 1} of ${chunks.length}`, ...remarks] : remarks,
     hunks,
-    alone: (fileClass === 'critical' && !view) || chunks.length > 1 || pieceSize({ path, hunks }) > LARGE_PIECE_CHARS,
     ...(view && { isView: true }),
   }));
 }
@@ -213,7 +206,6 @@ function pieceOf({ lines }: Telling, { path, oldPath, status }: FileDiff): Piece
     status,
     remarks: ['what became of the file, in words'],
     hunks: [hunk],
-    alone: false,
     isView: true,
   };
 }

@@ -11,6 +11,8 @@ export interface Policy {
   ceiling: number | undefined;
   /** How many reviews run at once. Undefined is no limit. */
   slots: number | undefined;
+  /** The most code that one reviewer is given. A model with a small context needs less than the default. */
+  unitTokens?: number | undefined;
   deploymentCaps: SpendingCaps;
   repositoryCaps: SpendingCaps;
   remotes: AllowList;
@@ -22,6 +24,7 @@ const Dollars = z.coerce.number('must be a number of dollars').min(0).max(1e9).t
 const Variables = z.object({
   WINNOW_COST_CEILING: Dollars,
   WINNOW_SLOTS: z.coerce.number('must be a whole number').int().min(1).max(1000).optional(),
+  WINNOW_UNIT_TOKENS: z.coerce.number('must be a whole number').int().min(1).max(100_000).optional(),
   WINNOW_DAILY_CAP: Dollars,
   WINNOW_MONTHLY_CAP: Dollars,
   WINNOW_REPO_DAILY_CAP: Dollars,
@@ -39,6 +42,7 @@ export function readPolicy(env: Record<string, string | undefined>): Policy {
   return {
     ceiling: set.WINNOW_COST_CEILING,
     slots: set.WINNOW_SLOTS,
+    unitTokens: set.WINNOW_UNIT_TOKENS,
     deploymentCaps: { daily: set.WINNOW_DAILY_CAP, monthly: set.WINNOW_MONTHLY_CAP },
     repositoryCaps: { daily: set.WINNOW_REPO_DAILY_CAP, monthly: set.WINNOW_REPO_MONTHLY_CAP },
     remotes: parseAllowList(set.WINNOW_ALLOWED_REMOTES, 'WINNOW_ALLOWED_REMOTES'),

@@ -28,7 +28,10 @@ interface OpenBlock {
  * Joins a stream's events into the message that an unstreamed call would return. The SDK's own helper can throw on
  * cut-off JSON, and the usage is then lost.
  */
-export async function assembleMessage(events: AsyncIterable<unknown>, onStart?: (prompt: null) => void): Promise<unknown> {
+export async function assembleMessage(
+  events: AsyncIterable<unknown>,
+  onStart?: (prompt: null) => void,
+): Promise<unknown> {
   const blocks = new Map<number, OpenBlock>();
   let usage: Fields = {};
   let stopReason: string | undefined;

@@ -30,11 +30,11 @@ export function paidEmbedder(embedder: Embedder, budget: Budget, signal: AbortSi
     try {
       const { vectors, tokens } = await embedder.embed(texts, signal);
       const usage = tokens === null ? null : { input: tokens, output: 0, cacheWrite: 0, cacheRead: 0 };
-      await reservation.settle(usage ? costOf(price, usage) : reservation.amount, usage);
+      await reservation.settle(usage && costOf(price, usage), usage);
       return vectors.map(quantize);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      await reservation.settle(error.fault.unbilled ? 0 : reservation.amount, null);
+      await reservation.settle(error.fault.unbilled ? 0 : null, null);
       if (signal.reason instanceof Superseded) throw signal.reason;
       return undefined;
     }

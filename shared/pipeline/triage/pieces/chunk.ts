@@ -9,7 +9,7 @@ import {
 } from '../../../core/diff/file-diff.ts';
 import type { Syntax } from '../../../core/syntax/common/language.ts';
 import { partition } from './partition.ts';
-import { MAX_UNIT_CHARS, pieceSize } from './piece.ts';
+import { MAX_PIECE_CHARS, pieceSize } from './piece.ts';
 
 export const MAX_CHUNK_LINES = 500;
 const OVERLAP_LINES = 4;
@@ -27,11 +27,11 @@ const scoreBoundary = (depth: number): number => 1000 - depth;
 
 export function needsChunks(file: Pick<FileDiff, 'path' | 'hunks'>): boolean {
   const changed = file.hunks.reduce((sum, hunk) => sum + countChanged(hunk), 0);
-  return changed > MAX_CHUNK_LINES || pieceSize(file) > MAX_UNIT_CHARS;
+  return changed > MAX_CHUNK_LINES || pieceSize(file) > MAX_PIECE_CHARS;
 }
 
 /**
- * Splits a file's hunks into chunks that each fit a unit. The cuts depend on nothing but this file, because results are
+ * Splits a file's hunks into chunks that each fit a piece. The cuts depend on nothing but this file, because results are
  * cached for each chunk.
  * @param boundaries Those of the head, or of the base for a deleted file. Where none is near, a cut is guessed.
  */
@@ -59,9 +59,9 @@ export function chunkHunks(
     return best;
   };
 
-  const room = MAX_UNIT_CHARS - RESERVED_CHARS - pieceSize({ path, hunks: [] });
+  const room = MAX_PIECE_CHARS - RESERVED_CHARS - pieceSize({ path, hunks: [] });
   const fitting = hunks.flatMap((hunk) =>
-    pieceSize({ path, hunks: [hunk] }) > MAX_UNIT_CHARS ? splitHunk(hunk, room, scoreLines) : [hunk],
+    pieceSize({ path, hunks: [hunk] }) > MAX_PIECE_CHARS ? splitHunk(hunk, room, scoreLines) : [hunk],
   );
   const chunks = partition(fitting, {
     limits: [
@@ -72,7 +72,7 @@ export function chunkHunks(
   });
   return chunks.map((chunk, index) => {
     const before = chunks[index - 1]?.at(-1);
-    const overlap = before && overlapFrom(before, file.status, MAX_UNIT_CHARS - pieceSize({ path, hunks: chunk }));
+    const overlap = before && overlapFrom(before, file.status, MAX_PIECE_CHARS - pieceSize({ path, hunks: chunk }));
     return overlap ? [overlap, ...chunk] : chunk;
   });
 }

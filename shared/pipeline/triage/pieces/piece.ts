@@ -1,6 +1,5 @@
 import type { FileDiff, Hunk } from '../../../core/diff/file-diff.ts';
 import type { Finding } from '../../../core/review/issue.ts';
-import { CHARS_PER_TOKEN } from '../../budget/worst-case.ts';
 
 /** What a reviewer reads of one file: all of its diff, or one chunk. Results are cached for each piece. */
 export interface Piece {
@@ -11,15 +10,16 @@ export interface Piece {
   remarks: string[];
   /** Already masked. */
   hunks: Hunk[];
-  /** Whether it gets a reviewer of its own rather than a place in a pack. */
-  alone: boolean;
   /** Set if its lines are a view of the file, and not its text. */
   isView?: true;
   /** What checks suspect and leave to a model. */
   candidates?: (Pick<Finding, 'path' | 'title' | 'severity' | 'category'> & { line: number; concern: string })[];
+  /** Set if an earlier round read it, and could not pay to check its `candidates`. */
+  reading?: { summary: string | null; changed: string[] };
 }
 
-export const MAX_UNIT_CHARS = 8000 * CHARS_PER_TOKEN;
+/** Well under a unit, so that a push to one part of a large file does not pay for the rest again. */
+export const MAX_PIECE_CHARS = 28_000;
 
 /** About how many characters the piece takes in a prompt, with its header and line numbers. */
 export function pieceSize({ path, hunks }: Pick<Piece, 'path' | 'hunks'>): number {

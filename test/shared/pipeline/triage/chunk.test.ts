@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { numberLines } from '../../../../shared/core/diff/file-diff.ts';
 import { chunkHunks } from '../../../../shared/pipeline/triage/pieces/chunk.ts';
-import { MAX_UNIT_CHARS, pieceSize } from '../../../../shared/pipeline/triage/pieces/piece.ts';
+import { MAX_PIECE_CHARS, pieceSize } from '../../../../shared/pipeline/triage/pieces/piece.ts';
 import { changed, hunk } from './changes.ts';
 
 const chunksOf = (hunks, fields) => chunkHunks(changed('a.ts', [], { hunks, ...fields }));
@@ -39,7 +39,7 @@ describe('chunkHunks', () => {
   });
 
   test('gives a line longer than a unit a chunk of its own, uncut', () => {
-    const line = `+${'a;'.repeat(MAX_UNIT_CHARS)}`;
+    const line = `+${'a;'.repeat(MAX_PIECE_CHARS)}`;
 
     expect(chunksOf([hunk(['+a', line, '+b'])])[1]).toMatchObject([{ newStart: 2, lines: [line] }]);
   });
@@ -68,7 +68,7 @@ describe('chunkHunks', () => {
         const head = new Map(before.filter(({ kind }) => kind !== 'removed').map((line) => [line.newLine, line.text]));
         expect(after.filter(({ kind, newLine, text }) => kind === 'context' && head.get(newLine) !== text)).toEqual([]);
         for (const chunk of chunks)
-          expect(pieceSize({ path: 'a.ts', hunks: chunk })).toBeLessThanOrEqual(MAX_UNIT_CHARS);
+          expect(pieceSize({ path: 'a.ts', hunks: chunk })).toBeLessThanOrEqual(MAX_PIECE_CHARS);
       }),
       { seed: 1, numRuns: 60 },
     );
