@@ -1,6 +1,7 @@
 // Holds a result against git and against what the model really received, using none of the product's own parsing.
 import { execFileSync } from 'node:child_process';
 import { MASK } from '../shared/core/secrets/mask.ts';
+import { LEFT_OUT } from '../shared/pipeline/triage/views/encoded-runs.ts';
 import { passOf, shownLines } from '../test/support/scripted-model.ts';
 import type { Case } from './cases.ts';
 
@@ -86,14 +87,15 @@ export function audit(entry: Case, files, calls): { faults: string[]; linesSeen:
   return { faults, linesSeen };
 }
 
-/** A secret is sent masked, and the old line of a conversion to UTF-8 with its bytes spelled out. */
+/** A secret is sent masked, encoded data as a note, and the old line of a conversion to UTF-8 as spelled-out bytes. */
 function isSameLine(original: string, sent: string | undefined): boolean {
   if (sent === undefined) return false;
   if (sent === original) return true;
+  const standIn = [MASK, LEFT_OUT].find((mark) => sent.includes(mark));
   const known = original.includes('\uFFFD')
     ? [original.split('\uFFFD')[0], sent]
-    : sent.includes(MASK)
-      ? [sent.split(MASK)[0], original]
+    : standIn
+      ? [sent.split(standIn)[0], original]
       : undefined;
   return known?.[1].startsWith(known[0]) ?? false;
 }

@@ -53,7 +53,6 @@ export function thinks(profile: Profile, seed: number): Script {
 }
 
 function reply(call: Call, draw: Draw) {
-  if (call.schemaKeys.includes('decisions')) return { json: judge(call) };
   if (passOf(call) === 'read') return { json: read(call, draw) };
   if (passOf(call) === 'confirm') return confirm(call, draw);
   return { json: { summary: 'Reworks how input is handled.', duplicates: [], candidates: [], patterns: [] } };
@@ -142,14 +141,3 @@ function lookUp(call: Call, { path, line = 1 }) {
   const startLine = Math.max(1, line + (call.turn - 2) * (LINES_IN_A_READ / 2));
   return { name: 'read', input: { path, startLine, endLine: startLine + LINES_IN_A_READ - 1 } };
 }
-
-const judge = (call: Call) => ({
-  decisions: listed('findings', call.prompt).map(({ finding, severity }) => ({
-    finding,
-    basis: 'Real.',
-    keep: true,
-    severity,
-    replacementIsRight: false,
-    dismissedAs: null,
-  })),
-});

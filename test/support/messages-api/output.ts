@@ -17,7 +17,7 @@ export function composeOutput(reply: Reply, call: Call, bytesPerToken: number) {
   const cutOff = bytes > room || reply.stopReason === 'max_tokens';
   const stopReason = cutOff ? 'max_tokens' : (reply.stopReason ?? ('toolCalls' in reply ? 'tool_use' : 'end_turn'));
   return {
-    thinking: thinkingBlock(messages, stopReason === 'pause_turn'),
+    thinking: thinkingBlock(messages, stopReason === 'pause_turn', thinkingTokens),
     blocks: cutOff ? clip(whole, bytes > room ? room : Math.floor(bytes / 2)) : whole,
     stopReason,
     tokens: cutOff ? maxTokens : Math.max(1, thinkingTokens + Math.ceil(bytes / bytesPerToken)),

@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
 import { blocksOf, identityOf, textOf } from './content.ts';
 import { minCachedTokens } from './prices.ts';
+import { hiddenTokensOf } from './thinking.ts';
 
 /** How many blocks before a breakpoint the service looks for a cached prefix. */
 const LOOKBACK_BLOCKS = 20;
 
 /** Counts a prompt's tokens, and splits them by what the prompt cache holds. Nothing expires. */
-export function createPromptMeter(bytesPerToken: number) {
+export function createPromptMeter(bytesPerToken: number, billsPastThinking = false) {
   const cached = new Set<string>();
   return (body) => {
-    const prefixes = prefixesOf(body, bytesPerToken);
+    const prefixes = prefixesOf(body, bytesPerToken, billsPastThinking);
     const breakpoints = prefixes.filter((prefix) => prefix.breakpoint && prefix.tokens >= minCachedTokens(body.model));
     const inReach = ({ index }) =>
       breakpoints.some((end) => index <= end.index && end.index - index <= LOOKBACK_BLOCKS);
@@ -25,12 +26,13 @@ export function createPromptMeter(bytesPerToken: number) {
   };
 }
 
-function prefixesOf(body, bytesPerToken: number) {
+function prefixesOf(body, bytesPerToken: number, billsPastThinking: boolean) {
   const parts = partsOf(body);
   const hash = createHash('sha256').update(`${body.model} ${body.output_config?.effort}`);
   let bytes = 0;
   return parts.map(({ block, text, scope }, index) => {
     bytes += Buffer.byteLength(text);
+    if (billsPastThinking) bytes += hiddenTokensOf(block) * bytesPerToken;
     hash.update(identityOf([scope, block]));
     return {
       index,

@@ -20,7 +20,7 @@ export type MessagesApi = Awaited<ReturnType<typeof startMessagesApi>>;
 /** A double of the Messages API on loopback, for the real SDK: scripted answers, real rejections and an honest bill. */
 export async function startMessagesApi(options: MessagesApiOptions) {
   const { apiKey = 'test-key', billAllOutput, latencyMs, bytesPerToken = 3.5, structuredOutput = true } = options;
-  const meterPrompt = createPromptMeter(bytesPerToken);
+  const meterPrompt = createPromptMeter(bytesPerToken, options.billsPastThinking);
   const pacer = options.pace && createPacer(options.pace);
   const scriptErrors: unknown[] = [];
   const closing = new AbortController();

@@ -6,18 +6,21 @@ const THOUGHT = 'Let me read this.';
 const PAUSED_THOUGHT = 'Let me read this, and go on after a pause.';
 
 /** A signature covers the thought and the turns before it, so an edit to either shows. */
-function sign(thinking: string, earlierMessages): string {
+function sign(thinking: string, hiddenTokens: number, earlierMessages): string {
   const turns = earlierMessages.map(({ role, content }) => [role, blocksOf(content)]);
-  return createHash('sha256')
-    .update(identityOf([thinking, turns]))
-    .digest('base64');
+  const hash = createHash('sha256').update(identityOf([thinking, hiddenTokens, turns]));
+  return `${hash.digest('base64')}${hiddenTokens || ''}`;
 }
 
-export function thinkingBlock(messages, paused: boolean) {
+/** How much thinking a block stands for without showing it. The count follows the padding of its signature. */
+export const hiddenTokensOf = ({ signature = '' }) => Number(signature.split('=')[1] ?? 0);
+
+export function thinkingBlock(messages, paused: boolean, hiddenTokens = 0) {
   const thinking = paused ? PAUSED_THOUGHT : THOUGHT;
-  return { type: 'thinking', thinking, signature: sign(thinking, messages) };
+  return { type: 'thinking', thinking, signature: sign(thinking, hiddenTokens, messages) };
 }
 
-export const isAuthentic = (block, earlierMessages) => block.signature === sign(block.thinking, earlierMessages);
+export const isAuthentic = (block, earlierMessages) =>
+  block.signature === sign(block.thinking, hiddenTokensOf(block), earlierMessages);
 
 export const wasPaused = (message) => blocksOf(message.content)[0]?.thinking === PAUSED_THOUGHT;

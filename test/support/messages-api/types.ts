@@ -77,6 +77,8 @@ export interface MessagesApiOptions {
   apiKey?: string;
   /** Bills all of `max_tokens` for every call. */
   billAllOutput?: boolean;
+  /** Bills the thinking of a conversation's earlier turns again, as input. */
+  billsPastThinking?: boolean;
   /** Time before each response starts. */
   latencyMs?: number;
   /** Default 3.5. */
