@@ -71,6 +71,7 @@ export class ServiceFunction extends Construct {
 
     const callsModel = spec.secrets?.includes('modelKey');
     if (callsModel && settings.baseUrl) this.lambda.addEnvironment('ANTHROPIC_BASE_URL', settings.baseUrl);
+    if (callsModel && settings.workspaceId) this.lambda.addEnvironment('ANTHROPIC_WORKSPACE_ID', settings.workspaceId);
     for (const secret of spec.secrets ?? []) {
       if (secret === 'modelKey' && settings.provider === 'bedrock') allowBedrock(this.role);
       else this.allowSecret(secrets, secret);

@@ -28,6 +28,7 @@ const Text = z.union([z.string().trim(), z.number().transform(String)], 'must be
 const Context = z.object({
   provider: z.enum(['anthropic', 'bedrock'], 'must be anthropic or bedrock').default('anthropic'),
   baseUrl: z.url({ protocol: /^https?$/, error: 'must begin with https:// or http://' }).optional(),
+  workspaceId: Text,
   prices: List,
   embeddingsUrl: Text,
   embeddingsModel: Text,
@@ -73,8 +74,9 @@ export function readSettings(context: Record<string, unknown>): Settings {
   const parsed = Context.safeParse(context);
   if (!parsed.success) throw badSetting(`${describeInvalid(parsed.error)}.`);
   const settings = parsed.data;
-  if (settings.provider === 'bedrock' && settings.baseUrl) {
-    throw badSetting('baseUrl applies only when provider is anthropic.');
+  for (const name of ['baseUrl', 'workspaceId'] as const) {
+    if (settings.provider === 'bedrock' && settings[name])
+      throw badSetting(`${name} applies only when provider is anthropic.`);
   }
   const variables = Object.fromEntries(
     Object.entries(VARIABLES)

@@ -1,6 +1,6 @@
 import { DOUBLE_HEADER, DOUBLE_ROUTE } from '../../test/support/messages-api/identity.ts';
 
-const MODEL_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'WINNOW_PRICES'];
+const MODEL_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_WORKSPACE_ID', 'WINNOW_PRICES'];
 
 /** The variables to pass on to each review. Throws unless they can lead to a real model. */
 export async function modelEnvironment(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {

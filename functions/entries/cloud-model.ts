@@ -28,8 +28,9 @@ export function cloudModel(): () => Promise<Model> {
     const apiKey = await modelKey();
     if (anthropic?.apiKey !== apiKey) {
       const baseUrl = optionalVariable('ANTHROPIC_BASE_URL');
+      const workspaceId = optionalVariable('ANTHROPIC_WORKSPACE_ID');
       const credentialFix = `This deployment needs a working key. ${howToPutModelKey()}`;
-      anthropic = { apiKey, model: createAnthropicModel({ apiKey, baseUrl, credentialFix }) };
+      anthropic = { apiKey, model: createAnthropicModel({ apiKey, baseUrl, workspaceId, credentialFix }) };
     }
     return anthropic.model;
   };

@@ -9,7 +9,7 @@ import { type Policy, readPolicy } from '../../shared/service/deployment/policy.
 export interface LocalEnvironment {
   home: string;
   /** Undefined when no model is configured. */
-  model: { apiKey: string; baseUrl: string | undefined } | undefined;
+  model: { apiKey: string; baseUrl: string | undefined; workspaceId: string | undefined } | undefined;
   embeddings: EmbeddingsSettings | undefined;
   embeddingsKey: string | undefined;
   prices: PriceList;
@@ -34,7 +34,7 @@ export function readEnvironment(env: NodeJS.ProcessEnv): LocalEnvironment {
   }
   return {
     home: resolve(read('WINNOW_HOME') ?? join(read('HOME') ?? homedir(), '.winnow')),
-    model: apiKey ? { apiKey, baseUrl } : undefined,
+    model: apiKey ? { apiKey, baseUrl, workspaceId: read('ANTHROPIC_WORKSPACE_ID') } : undefined,
     embeddings: readEmbeddingsSettings(env),
     embeddingsKey: read('WINNOW_EMBEDDINGS_KEY'),
     prices: priceList(read('WINNOW_PRICES')),

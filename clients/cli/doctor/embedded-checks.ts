@@ -9,7 +9,8 @@ import { describeMicro, priceList } from '../../../shared/pipeline/budget/prices
 import { type Check, check, type Finding, failed, ok, warning } from './check.ts';
 
 export function checkEmbedded(env: NodeJS.ProcessEnv): Promise<Check[]> {
-  const { HOME, WINNOW_HOME, WINNOW_PRICES, ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, ...others } = env;
+  const { HOME, WINNOW_HOME, WINNOW_PRICES, ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, ANTHROPIC_WORKSPACE_ID, ...others } =
+    env;
   return Promise.all([
     check('Data folder', () => checkDataFolder({ HOME, WINNOW_HOME })),
     check('Prices', () => ok(`Known for ${count(priceList(WINNOW_PRICES).size, 'model')}.`)),
@@ -18,6 +19,7 @@ export function checkEmbedded(env: NodeJS.ProcessEnv): Promise<Check[]> {
       checkModel({
         ANTHROPIC_API_KEY,
         ANTHROPIC_BASE_URL,
+        ANTHROPIC_WORKSPACE_ID,
         ...(!ANTHROPIC_API_KEY && ANTHROPIC_BASE_URL && { WINNOW_PRICES }),
       }),
     ),

@@ -14,12 +14,46 @@ afterAll(() => models.close());
 
 const named = ({ checks }, wanted) => checks.filter(({ status }) => status === wanted).map(({ name }) => name);
 
-test('a sound set-up passes, and its key is tried by a free call', async () => {
+test('a sound set-up passes, and its key is tried by free calls', async () => {
   const env = { ANTHROPIC_API_KEY: 'good-key', ANTHROPIC_BASE_URL: models.url };
   const report = await winnowIn(createRepository({ '.winnow.yml': 'maxCost: 2\n' }).dir, env).json('doctor');
   expect(report).toMatchObject({ status: 0, ok: true });
   expect(named(report, 'ok')).toHaveLength(8);
-  expect(models.requests.map(({ method, url }) => `${method} ${url}`)).toEqual(['GET /v1/models?limit=1']);
+  expect(models.requests.map(({ method, url }) => `${method} ${url}`)).toEqual([
+    'GET /v1/models?limit=1',
+    'POST /v1/messages/count_tokens',
+  ]);
+});
+
+/** The model check, against a service that answers 400 with whatever `objection` returns. */
+async function modelCheck(objection, env = {}) {
+  const service = await startScriptedServer((request, response) => {
+    const message = objection(request);
+    response.writeHead(message ? 400 : 200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ type: 'error', error: { message } }));
+  });
+  const report = await winnowIn(undefined, { ANTHROPIC_API_KEY: 'key', ANTHROPIC_BASE_URL: service.url, ...env })
+    .json('doctor')
+    .finally(service.close);
+  return report.checks.find(({ name }) => name === 'Model');
+}
+
+test('a key that needs a workspace fails until one is named', async () => {
+  const objection = ({ headers }) =>
+    headers['anthropic-workspace-id'] !== 'wrkspc_1' && 'anthropic-workspace-id is required';
+  expect(await modelCheck(objection)).toMatchObject({
+    status: 'failed',
+    detail: expect.stringContaining('Set ANTHROPIC_WORKSPACE_ID'),
+  });
+  expect(await modelCheck(objection, { ANTHROPIC_WORKSPACE_ID: 'wrkspc_1' })).toMatchObject({ status: 'ok' });
+});
+
+test('data retention that is off is a warning, since only some reviews need it', async () => {
+  const objection = ({ method }) => method === 'POST' && 'Your workspace must have data retention enabled.';
+  expect(await modelCheck(objection)).toMatchObject({
+    status: 'warning',
+    detail: expect.stringMatching(/claude-opus-5-6.*30-day retention/),
+  });
 });
 
 test('every fault is reported at once, and no key is printed', async () => {

@@ -2,7 +2,7 @@ import { reviewWorkflow, STEPS } from '../../../statemachine/definition.ts';
 import { synthesize } from './synthesize.ts';
 
 const [{ all, functions, whoMay, outputs }, bedrock] = synthesize(
-  { baseUrl: 'https://models.example.com' },
+  { baseUrl: 'https://models.example.com', workspaceId: 'wrkspc_1' },
   { provider: 'bedrock', dailyCap: 7, throttleRate: 3, alarmEmail: 'ops@example.com' },
 );
 
@@ -138,6 +138,7 @@ test('the state machine is the one workflow, with each step bound to its own fun
 
 test('settings reach the functions, the gateway and the topic', () => {
   expect(functions.reviewUnit.variables.ANTHROPIC_BASE_URL).toBe('https://models.example.com');
+  expect(functions.reviewUnit.variables.ANTHROPIC_WORKSPACE_ID).toBe('wrkspc_1');
   expect(functions.prepare.variables).not.toHaveProperty('ANTHROPIC_BASE_URL');
   for (const { variables } of Object.values(bedrock.functions)) {
     expect(variables).toMatchObject({ WINNOW_PROVIDER: 'bedrock', WINNOW_DAILY_CAP: '7' });

@@ -1,5 +1,6 @@
 import type { Model } from '../../../contracts/model/model.ts';
-import { ignoreCustomHeaders, SDK_OPTIONS } from './client-options.ts';
+import { lacksRetention } from './account-setup.ts';
+import { SDK_OPTIONS, withOwnHeaders } from './client-options.ts';
 import { type Provider, setupFault } from './faults.ts';
 import { createMessagesModel, type MessagesClient } from './messages-model.ts';
 
@@ -10,6 +11,10 @@ export interface BedrockOptions {
 }
 
 const GLOBAL_PREFIX = 'global.anthropic.';
+
+const RETENTION_FIX =
+  'If AWS may keep prompts and replies for 30 days, run `aws bedrock put-account-data-retention --mode aws_review` ' +
+  "in the stack's region. Otherwise name another model with --model or in .winnow.yml.";
 
 const BEDROCK: Provider = {
   secret: '',
@@ -22,6 +27,7 @@ const BEDROCK: Provider = {
     const refusal = `Bedrock refused to run ${model} (${said}).`;
     if (/payment.instrument/i.test(said)) return `${refusal} ${this.billingFix}`;
     if (/use case details/i.test(said)) return `${refusal} Submit Anthropic's use case form in the Bedrock console.`;
+    if (lacksRetention(status, said)) return `${refusal} ${RETENTION_FIX}`;
     if (status === 401 || status === 403) return `${refusal} ${this.credentialFix}`;
     if (/model identifier is invalid/i.test(said) || (status === 404 && /model/i.test(said))) {
       return `${refusal} Name another model with --model or in .winnow.yml, or use a region that offers this one.`;
@@ -47,7 +53,7 @@ function globalProfile(model: string): string {
 
 async function createClient({ region, endpoint }: BedrockOptions): Promise<MessagesClient> {
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
-  return ignoreCustomHeaders(
+  return withOwnHeaders(
     new AnthropicBedrock({
       ...SDK_OPTIONS,
       awsRegion: region,

@@ -1,4 +1,6 @@
 import type { ClientOptions } from '@anthropic-ai/sdk';
+import { ModelError } from '../../../contracts/model/model.ts';
+import { whyNeverConnected } from './faults.ts';
 
 export const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 
@@ -7,14 +9,23 @@ export const SDK_OPTIONS = {
   webhookKey: null,
   // A retry that the budget did not reserve could be billed past the cap.
   maxRetries: 0,
+  fetch: fetchOrOutage,
   // fetch would pass the key's header, and the code, on to another host.
   fetchOptions: { redirect: 'manual' },
   openTelemetry: false,
   logLevel: 'off',
 } as const satisfies ClientOptions;
 
-/** No option stops the SDK from reading ANTHROPIC_CUSTOM_HEADERS, which can even replace the key. */
-export function ignoreCustomHeaders<Client>(client: Client): Client {
-  (client as { _options: ClientOptions })._options.defaultHeaders = undefined;
+/** Tells an outage here, since the SDK drops the cause of a timeout, and with it whether a connection was made. */
+function fetchOrOutage(url: string | URL | Request, init?: RequestInit): Promise<Response> {
+  return fetch(url, init).catch((error: unknown) => {
+    const unreachable = whyNeverConnected(error);
+    throw unreachable ? new ModelError(unreachable, { kind: 'outage', unbilled: true }) : error;
+  });
+}
+
+/** Replaces the headers that the SDK read from ANTHROPIC_CUSTOM_HEADERS, which can even hold another key. */
+export function withOwnHeaders<Client>(client: Client, workspaceId?: string): Client {
+  (client as { _options: ClientOptions })._options.defaultHeaders = { 'anthropic-workspace-id': workspaceId };
   return client;
 }

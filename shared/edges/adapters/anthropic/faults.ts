@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ModelError } from '../../../contracts/model/model.ts';
+import { ModelError, type ModelFault } from '../../../contracts/model/model.ts';
+import type { OutputOption } from './request.ts';
 
 /** What differs between providers when something goes wrong. Each fix is a sentence for the user. */
 export interface Provider {
@@ -8,8 +9,8 @@ export interface Provider {
   credentialFix: string;
   billingFix: string;
   addressFix: string;
-  /** The whole message for a 4xx that means a wrong set-up, where this provider's differ from Anthropic's. */
-  explainSetup?(status: number, said: string, model: string): string | undefined;
+  /** The whole message for a 4xx that means a wrong set-up, where only this provider has it. */
+  explainSetup(status: number, said: string, model: string): string | undefined;
 }
 
 interface FailedCall {
@@ -30,7 +31,14 @@ const Rejection = z.object({
 type Rejection = z.infer<typeof Rejection>;
 
 const Failure = z
-  .object({ name: z.string(), type: z.string().nullable(), code: z.unknown(), cause: z.unknown() })
+  .object({
+    name: z.string(),
+    type: z.string().nullable(),
+    code: z.unknown(),
+    syscall: z.unknown(),
+    errors: z.array(z.unknown()),
+    cause: z.unknown(),
+  })
   .partial()
   .catch({});
 
@@ -38,7 +46,12 @@ const NEVER_CONNECTED = new Map<unknown, string>([
   ['ECONNREFUSED', 'connection refused'],
   ['ENOTFOUND', 'host not found'],
   ['EAI_AGAIN', 'host lookup failed'],
+  ['UND_ERR_CONNECT_TIMEOUT', 'host unreachable'],
 ]);
+const OPTION_NAMES: Record<OutputOption, RegExp> = {
+  format: /output_format|structured output|\bformat\b/i,
+  effort: /\beffort\b/i,
+};
 const REDIRECTS = [301, 302, 307, 308];
 const MAX_CAUSE_DEPTH = 5;
 const MAX_QUOTE_LENGTH = 300;
@@ -47,17 +60,38 @@ export function setupFault(message: string): ModelError {
   return new ModelError(message, { kind: 'setup', unbilled: true });
 }
 
-export function rejectsStructuredOutput(error: unknown): boolean {
-  const { data } = Rejection.safeParse(error);
-  const named = /output_config|output_format|structured output|\b(format|effort)\b/i;
+/** Which of the offered options a rejection is about. If it does not say, `format` goes first, as more servers lack it. */
+export function refusedOption(error: unknown, offered: readonly OutputOption[]): OutputOption | undefined {
+  const { status, said = '' } = readRejection(error) ?? {};
   // Servers that validate with Pydantic say 422.
-  return (data?.status === 400 || data?.status === 422) && named.test(data.apiMessage ?? data.message);
+  if (status !== 400 && status !== 422) return undefined;
+  const named = offered.find((option) => OPTION_NAMES[option].test(said));
+  return named ?? (/output_config/i.test(said) ? offered[0] : undefined);
+}
+
+/** The fault that an `error` event in a stream stands for, if it says that the service has no room. */
+export function streamedFault(error: unknown, hasOutput: boolean): ModelError | undefined {
+  const { type } = Failure.parse(error);
+  // The second name of each pair is Bedrock's.
+  if (type === 'overloaded_error' || type === 'serviceUnavailableException') {
+    return new ModelError('overloaded', { kind: 'outage', unbilled: !hasOutput });
+  }
+  if (type === 'rate_limit_error' || type === 'throttlingException') {
+    return new ModelError('rate limited', { kind: 'rate_limit', unbilled: false });
+  }
+  return undefined;
+}
+
+/** The status and the server's words, if the error is a rejection. */
+export function readRejection(error: unknown): { status: number; said: string } | undefined {
+  const { data } = Rejection.safeParse(error);
+  return data && { status: data.status, said: data.apiMessage ?? data.message };
 }
 
 /** How llama.cpp's server refuses a prompt that its context cannot hold. */
 export function overflowsContext(error: unknown): boolean {
-  const { data } = Rejection.safeParse(error);
-  return data?.status === 400 && /exceeds the available context size/i.test(data.apiMessage ?? data.message);
+  const rejection = readRejection(error);
+  return rejection?.status === 400 && /exceeds the available context size/i.test(rejection.said);
 }
 
 export function toModelError(error: unknown, call: FailedCall): ModelError {
@@ -67,11 +101,11 @@ export function toModelError(error: unknown, call: FailedCall): ModelError {
   // The SDK ends an aborted stream without an error, so this comes before "ended early".
   if (call.aborted) return new ModelError('cancelled', { kind: 'transient', unbilled: false });
   if (error instanceof ModelError) return error;
-  if (Failure.parse(Failure.parse(error).cause).name === 'CredentialsProviderError') {
+  const { cause } = Failure.parse(error);
+  if (cause instanceof ModelError) return cause;
+  if (Failure.parse(cause).name === 'CredentialsProviderError') {
     return setupFault('No AWS credentials were found for Bedrock. Run under a role that may use it.');
   }
-  const unreachable = whyNeverConnected(error);
-  if (unreachable) return new ModelError(unreachable, { kind: 'transient', unbilled: true });
   return new ModelError(describeBreak(error), { kind: 'transient', unbilled: false });
 }
 
@@ -79,11 +113,14 @@ function fromRejection(rejection: Rejection, { provider, model }: FailedCall): M
   const { status, type, errorCode, headers } = rejection;
   const said = quote(rejection.apiMessage ?? rejection.message, provider.secret);
   const permanent = (message: string): ModelError => new ModelError(message, { kind: 'permanent', unbilled: true });
-  const transient = (message: string, unbilled: boolean): ModelError =>
-    new ModelError(message, { kind: 'transient', unbilled, retryAfterMs: retryAfterMs(headers) });
+  const passing = (kind: ModelFault['kind'], message: string, unbilled: boolean): ModelError =>
+    new ModelError(message, { kind, unbilled, retryAfterMs: retryAfterMs(headers) });
+  const transient = (message: string, unbilled: boolean): ModelError => passing('transient', message, unbilled);
 
-  if (status === 529) return transient('overloaded', true);
+  if (status === 529) return passing('outage', 'overloaded', true);
+  if (status === 503) return passing('outage', 'service unavailable', true);
   if (status === 408 || status === 499 || status === 504) return transient('timed out', false);
+  // A 500, or a gateway's 502, can come after the model has done its work.
   if (status >= 500) return transient(`server error ${status}`, false);
   if (REDIRECTS.includes(status)) {
     return setupFault(`The model service answered with a redirect, which is never followed. ${provider.addressFix}`);
@@ -91,12 +128,12 @@ function fromRejection(rejection: Rejection, { provider, model }: FailedCall): M
   if (status < 400) return transient(`unexpected status ${status}`, false);
   // Bedrock's status for a model that failed while it worked.
   if (status === 424) return transient('model error', false);
-  const wrongSetup = provider.explainSetup?.(status, said, model);
+  const wrongSetup = provider.explainSetup(status, said, model);
   if (wrongSetup) return setupFault(wrongSetup);
   if (errorCode.endsWith('spend_limit_reached') || (status === 400 && /(spend|usage) limit/i.test(said))) {
     return permanent("the account's spend limit is reached");
   }
-  if (status === 429) return transient('rate limited', true);
+  if (status === 429) return passing('rate_limit', 'rate limited', true);
   if (status === 409) return transient('request conflict', true);
   if (status === 413) return permanent('request too large');
   if (status === 402 || type === 'billing_error' || /credit balance/i.test(said) || /billing|on_hold/.test(errorCode)) {
@@ -135,13 +172,15 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
 
 export function whyNeverConnected(error: unknown, depth = 0): string | undefined {
   if (!error || depth > MAX_CAUSE_DEPTH) return undefined;
-  const { code, cause } = Failure.parse(error);
-  return NEVER_CONNECTED.get(code) ?? whyNeverConnected(cause, depth + 1);
+  const { code, syscall, cause, errors } = Failure.parse(error);
+  // A code such as EHOSTUNREACH can also end an open connection, so it counts only while connecting.
+  const whileConnecting = syscall === 'connect' ? 'host unreachable' : undefined;
+  // With several addresses to try, Node reports a list of errors.
+  return NEVER_CONNECTED.get(code) ?? whileConnecting ?? whyNeverConnected(cause ?? errors?.[0], depth + 1);
 }
 
 function describeBreak(error: unknown): string {
-  const { name, type } = Failure.parse(error);
-  if (type === 'overloaded_error') return 'overloaded';
+  const { name } = Failure.parse(error);
   if (name === 'APIError') return 'server error during the reply';
   if (name === 'APIConnectionTimeoutError') return 'timed out';
   if (name === 'ZodError' || name === 'SyntaxError') return 'unreadable reply';

@@ -6,10 +6,9 @@ import {
   type ModelRequest,
   type SendOptions,
 } from '../../../contracts/model/model.ts';
-import { overflowsContext, type Provider, rejectsStructuredOutput, toModelError } from './faults.ts';
-import { ignoredSchema } from './ignored-schema.ts';
+import { overflowsContext, type Provider, refusedOption, toModelError } from './faults.ts';
 import { toReply } from './reply.ts';
-import { buildRequest } from './request.ts';
+import { buildRequest, OUTPUT_OPTIONS, type OutputOption } from './request.ts';
 import { assembleMessage } from './stream.ts';
 
 /** The part of an SDK client that every provider of the Messages API has. */
@@ -29,24 +28,25 @@ const TOO_LONG: ModelReply = {
 /** @param createClient Called once, on the first send. */
 export function createMessagesModel(createClient: () => Promise<MessagesClient>, provider: Provider): Model {
   let connecting: Promise<MessagesClient> | undefined;
-  const modelsWithoutStructuredOutput = new Set<string>();
+  const acceptedByModel = new Map<string, readonly OutputOption[]>();
 
   async function send(request: ModelRequest, options: SendOptions): Promise<ModelReply> {
     connecting ??= createClient();
     const client = await connecting;
-    if (!modelsWithoutStructuredOutput.has(request.model)) {
+    let offered = acceptedByModel.get(request.model) ?? OUTPUT_OPTIONS;
+    for (;;) {
       try {
-        const reply = await exchange(client, buildRequest(request, 'enforced'), options);
-        // This reply was billed, so asking again is left to the caller, which reserves first.
-        if (ignoredSchema(reply, request.outputSchema)) modelsWithoutStructuredOutput.add(request.model);
+        const reply = await exchange(client, buildRequest(request, offered), options);
+        // Only a reply shows that what was left out was the cause of a rejection.
+        acceptedByModel.set(request.model, offered);
         return reply;
       } catch (error) {
-        if (!rejectsStructuredOutput(error)) throw error;
-        // A rejection is free, so the caller's reservation still covers the second request.
-        modelsWithoutStructuredOutput.add(request.model);
+        const refused = refusedOption(error, offered);
+        if (!refused) throw error;
+        // A rejection is free, so the caller's reservation still covers the next request.
+        offered = offered.filter((option) => option !== refused);
       }
     }
-    return exchange(client, buildRequest(request, 'prompted'), options);
   }
 
   return {

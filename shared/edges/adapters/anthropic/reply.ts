@@ -4,18 +4,25 @@ import { ModelError, type ModelReply, type TokenUsage, type ToolCall } from '../
 const Message = z.object({
   content: z.array(z.looseObject({ type: z.string() })),
   stop_reason: z.string().nullish(),
+  stop_details: z.unknown().optional(),
   usage: z.unknown().optional(),
 });
 const TextBlock = z.object({ text: z.string() });
 const ToolUseBlock = z.object({ id: z.string(), name: z.string(), input: z.unknown().default({}) });
 
 const Count = z.int().nonnegative();
-const Usage = z.object({
+const PromptUsage = z.object({
   input_tokens: Count,
   cache_creation_input_tokens: Count.nullish(),
   cache_read_input_tokens: Count.nullish(),
-  output_tokens: Count,
 });
+const OutputUsage = z.object({ output_tokens: Count });
+const Geography = z.object({ inference_geo: z.string().min(1) });
+/** Any other geography counts as surcharged, so that a new one cannot pass the cap. */
+const AT_LIST_PRICE = ['global', 'not_available'];
+
+/** The category reaches reports, so it must be one plain word. */
+const StopDetails = z.object({ category: z.string().regex(/^\w{1,40}$/) });
 
 const STOPS = new Map<string, ModelReply['stop']>([
   ['end_turn', 'answered'],
@@ -35,6 +42,8 @@ export function toReply(body: unknown): ModelReply {
   const blocksOf = (type: string): unknown[] => content.filter((block) => block.type === type);
   const toolCalls: ToolCall[] = blocksOf('tool_use').map((block) => ToolUseBlock.parse(block));
   const stop = toStop(message.stop_reason, toolCalls.length > 0);
+  const geography = Geography.safeParse(message.usage).data?.inference_geo;
+  const refusal = stop === 'refused' && StopDetails.safeParse(message.stop_details).data?.category;
   return {
     stop,
     text: blocksOf('text')
@@ -43,6 +52,8 @@ export function toReply(body: unknown): ModelReply {
     toolCalls: stop === 'tool_use' ? toolCalls : [],
     content,
     usage: toUsage(message.usage, content.length > 0),
+    ...(geography && !AT_LIST_PRICE.includes(geography) && { isSurcharged: true }),
+    ...(refusal && { refusal }),
   };
 }
 
@@ -55,15 +66,21 @@ function toStop(reason: string, callsTools: boolean): ModelReply['stop'] {
 }
 
 function toUsage(reported: unknown, hasOutput: boolean): TokenUsage | null {
-  const { data } = Usage.safeParse(reported);
+  const prompt = toPromptUsage(reported);
+  const output = OutputUsage.safeParse(reported).data?.output_tokens;
+  if (!prompt || output === undefined || (output === 0 && hasOutput)) return null;
+  return { ...prompt, output };
+}
+
+export function toPromptUsage(reported: unknown): TokenUsage | null {
+  const { data } = PromptUsage.safeParse(reported);
   if (!data) return null;
   const usage: TokenUsage = {
     input: data.input_tokens,
     cacheWrite: data.cache_creation_input_tokens ?? 0,
     cacheRead: data.cache_read_input_tokens ?? 0,
-    output: data.output_tokens,
+    output: 0,
   };
   // A gateway that does not count reports zeros, which would make the call look free.
-  const counted = usage.input + usage.cacheWrite + usage.cacheRead > 0 && (usage.output > 0 || !hasOutput);
-  return counted ? usage : null;
+  return usage.input + usage.cacheWrite + usage.cacheRead > 0 ? usage : null;
 }

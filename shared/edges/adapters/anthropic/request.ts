@@ -1,29 +1,39 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import type { ModelRequest, ToolDefinition, ToolResult, Turn } from '../../../contracts/model/model.ts';
 
-/** Whether the service enforces the answer's schema, or the system prompt asks for it. */
-export type SchemaMode = 'enforced' | 'prompted';
+/** The fields of `output_config`. A server may refuse either. */
+export const OUTPUT_OPTIONS = ['format', 'effort'] as const;
+export type OutputOption = (typeof OUTPUT_OPTIONS)[number];
 
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
 /** The budget allows 300 bytes for this wording. */
 const SCHEMA_INSTRUCTION =
-  '\n\nGive your final answer as one JSON object, with no prose or code fence, that matches this JSON Schema:\n';
+  '\n\nEnd your final answer with one JSON object, and write no other. It must match this JSON Schema:\n';
 
-export function buildRequest(request: ModelRequest, mode: SchemaMode): Anthropic.MessageCreateParamsStreaming {
+export function buildRequest(
+  request: ModelRequest,
+  options: readonly OutputOption[],
+): Anthropic.MessageCreateParamsStreaming {
   const { outputSchema: schema, effort, tools = [], turns } = request;
-  const system = mode === 'enforced' ? request.system : request.system + SCHEMA_INSTRUCTION + JSON.stringify(schema);
+  // Always stated: some servers drop `format` in silence, and adding the schema later would change `system`, to which
+  // a conversation's thinking is bound.
+  const system = request.system + SCHEMA_INSTRUCTION + JSON.stringify(schema);
+  const outputConfig: Anthropic.OutputConfig = {
+    ...(options.includes('effort') && { effort }),
+    ...(options.includes('format') && { format: { type: 'json_schema', schema } }),
+  };
   // Only a conversation with tools goes on, so only then does caching it repay the dearer write.
   const cachedTurn = tools.length > 0 ? turns.findLastIndex((turn) => turn.role === 'user') : -1;
   return {
     model: request.model,
     max_tokens: request.maxTokens,
     stream: true,
-    ...(system.trim() && { system: [{ type: 'text', text: system.toWellFormed(), ...CACHED }] }),
+    system: [{ type: 'text', text: system.toWellFormed(), ...CACHED }],
     messages: turns.map((turn, index) => toMessage(turn, index === cachedTurn)),
     ...(tools.length > 0 && { tools: tools.map(toTool) }),
     ...(tools.length > 0 && request.mustAnswer && { tool_choice: { type: 'none' } }),
-    ...(mode === 'enforced' && { output_config: { effort, format: { type: 'json_schema', schema } } }),
+    ...(options.length > 0 && { output_config: outputConfig }),
   };
 }
 

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import type { SendOptions } from '../../../contracts/model/model.ts';
+import { streamedFault } from './faults.ts';
+import { toPromptUsage } from './reply.ts';
 
 const Fields = z.record(z.string(), z.unknown());
 type Fields = z.infer<typeof Fields>;
@@ -7,7 +10,10 @@ type Fields = z.infer<typeof Fields>;
 const ReportedUsage = Fields.catch({});
 const EventType = z.object({ type: z.string() });
 const MessageStart = z.object({ message: z.object({ usage: ReportedUsage }) });
-const MessageDelta = z.object({ delta: z.object({ stop_reason: z.string().nullish() }), usage: ReportedUsage });
+const MessageDelta = z.object({
+  delta: z.object({ stop_reason: z.string().nullish(), stop_details: z.unknown().optional() }),
+  usage: ReportedUsage,
+});
 const BlockStart = z.object({ index: z.int(), content_block: Fields });
 const BlockDelta = z.object({
   index: z.int(),
@@ -30,38 +36,44 @@ interface OpenBlock {
  */
 export async function assembleMessage(
   events: AsyncIterable<unknown>,
-  onStart?: (prompt: null) => void,
+  onStart: SendOptions['onStart'],
 ): Promise<unknown> {
   const blocks = new Map<number, OpenBlock>();
   let usage: Fields = {};
   let stopReason: string | undefined;
-  for await (const event of events) {
-    switch (EventType.parse(event).type) {
-      case 'message_start':
-        // The output count here is a placeholder, and must not stand in for a missing final one.
-        usage = { ...MessageStart.parse(event).message.usage, output_tokens: undefined };
-        onStart?.(null);
-        break;
-      case 'content_block_start': {
-        const { index, content_block } = BlockStart.parse(event);
-        blocks.set(index, { fields: content_block, inputJson: '' });
-        break;
-      }
-      case 'content_block_delta': {
-        const { index, delta } = BlockDelta.parse(event);
-        extend(blocks.get(index), delta);
-        break;
-      }
-      case 'message_delta': {
-        const update = MessageDelta.parse(event);
-        stopReason = update.delta.stop_reason ?? stopReason;
-        // Counts are running totals, and null where they have not changed.
-        for (const [name, count] of Object.entries(update.usage)) usage[name] = count ?? usage[name];
-        break;
+  let stopDetails: unknown;
+  try {
+    for await (const event of events) {
+      switch (EventType.parse(event).type) {
+        case 'message_start':
+          // The output count here is a placeholder, and must not stand in for a missing final one.
+          usage = { ...MessageStart.parse(event).message.usage, output_tokens: undefined };
+          onStart?.(toPromptUsage(usage));
+          break;
+        case 'content_block_start': {
+          const { index, content_block } = BlockStart.parse(event);
+          blocks.set(index, { fields: content_block, inputJson: '' });
+          break;
+        }
+        case 'content_block_delta': {
+          const { index, delta } = BlockDelta.parse(event);
+          extend(blocks.get(index), delta);
+          break;
+        }
+        case 'message_delta': {
+          const update = MessageDelta.parse(event);
+          stopReason = update.delta.stop_reason ?? stopReason;
+          stopDetails = update.delta.stop_details ?? stopDetails;
+          // Counts are running totals, and null where they have not changed.
+          for (const [name, count] of Object.entries(update.usage)) usage[name] = count ?? usage[name];
+          break;
+        }
       }
     }
+  } catch (error) {
+    throw streamedFault(error, blocks.size > 0) ?? error;
   }
-  return { content: [...blocks.values()].map(finish), stop_reason: stopReason, usage };
+  return { content: [...blocks.values()].map(finish), stop_reason: stopReason, stop_details: stopDetails, usage };
 }
 
 function extend(block: OpenBlock | undefined, delta: z.infer<typeof BlockDelta>['delta']): void {

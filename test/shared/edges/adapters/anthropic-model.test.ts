@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { jest } from '@jest/globals';
 import { ModelError } from '../../../../shared/contracts/model/model.ts';
 import { createAnthropicModel } from '../../../../shared/edges/adapters/anthropic/anthropic-model.ts';
 import { startMessagesApi } from '../../../support/messages-api/server.ts';
+import { startScriptedServer } from '../../../support/serve.ts';
 
 const outputSchema = {
   type: 'object',
@@ -25,8 +27,8 @@ const FINE = { json: { summary: 'Fine' } };
 const cleanups = [];
 afterEach(() => Promise.all(cleanups.splice(0).map((cleanup) => cleanup())));
 
-function sender(baseUrl, apiKey = 'test-key') {
-  const model = createAnthropicModel({ apiKey, baseUrl });
+function sender(baseUrl, apiKey = 'test-key', workspaceId?) {
+  const model = createAnthropicModel({ apiKey, baseUrl, workspaceId });
   return (request = {}, options = {}) =>
     model.send({ ...REQUEST, ...request }, { signal: new AbortController().signal, ...options });
 }
@@ -64,7 +66,9 @@ describe('requests', () => {
       model: 'claude-sonnet-5-6',
       max_tokens: 1000,
       stream: true,
-      system: [{ type: 'text', text: 'Review the change.', cache_control: { type: 'ephemeral' } }],
+      system: [
+        { type: 'text', text: expect.stringMatching(/^Review the change\./), cache_control: { type: 'ephemeral' } },
+      ],
       messages: [{ role: 'user', content: [{ type: 'text', text: '+ one line' }] }],
       output_config: { effort: 'low', format: { type: 'json_schema', schema: outputSchema } },
     });
@@ -110,6 +114,16 @@ describe('requests', () => {
     expect(api.calls[0].prompt).toBe('😀\uFFFD');
   });
 
+  test.each([
+    [' wrkspc_1 ', 'wrkspc_1'],
+    ['', undefined],
+  ])('name the workspace %j as %s', async (workspaceId, header) => {
+    const server = await startScriptedServer((_request, response) => response.writeHead(401).end());
+    cleanups.push(server.close);
+    await failure(sender(server.url, 'test-key', workspaceId)());
+    expect(server.requests[0].headers['anthropic-workspace-id']).toBe(header);
+  });
+
   test('ignore ambient settings', async () => {
     const { api, send } = await scripted(FINE);
     const ambient = {
@@ -123,12 +137,12 @@ describe('requests', () => {
     expect((await send()).stop).toBe('answered');
   });
 
-  test('move the schema into the prompt once structured output is rejected', async () => {
+  test('rely on the schema in the prompt once output_config is rejected', async () => {
     const { api, send } = await scripted(FINE, { structuredOutput: false });
     const replies = [...(await Promise.all([send(), send()])), await send()];
     const added = api.calls[0].system.replace(REQUEST.system, '').replace(JSON.stringify(outputSchema), '');
     expect(replies.map((reply) => reply.stop)).toEqual(['answered', 'answered', 'answered']);
-    expect(api.rejected).toHaveLength(2);
+    expect(api.rejected).toHaveLength(4);
     expect(api.calls[2].schemaKeys).toEqual(['summary']);
     expect(Buffer.byteLength(added)).toBeLessThanOrEqual(300);
   });
@@ -197,6 +211,54 @@ describe('replies', () => {
     expect(await send()).toMatchObject({ stop: 'answered', usage: null });
   });
 
+  const stopped = (delta) => ({ type: 'message_delta', delta, usage: { output_tokens: 2 } });
+  const streamWith = (usage) =>
+    gateway(200, [{ type: 'message_start', message: { usage } }, stopped({ stop_reason: 'end_turn' })]);
+
+  test.each([
+    [
+      { input_tokens: 9, cache_creation_input_tokens: 8, cache_read_input_tokens: 7, output_tokens: 1 },
+      { input: 9, cacheWrite: 8, cacheRead: 7, output: 0 },
+    ],
+    [{ input_tokens: 0, output_tokens: 1 }, null],
+    [undefined, null],
+  ])('that start with usage %j tell of the prompt %j', async (usage, prompt) => {
+    const send = await streamWith(usage);
+    const told = [];
+    await send({}, { onStart: (counted) => told.push(counted) });
+    expect(told).toEqual([prompt]);
+  });
+
+  test.each([
+    ['us', true],
+    ['a_new_place', true],
+    ['global', undefined],
+    ['not_available', undefined],
+    [null, undefined],
+  ])('from the geography %s have isSurcharged %s', async (inference_geo, isSurcharged) => {
+    const send = await streamWith({ input_tokens: 9, inference_geo });
+    expect((await send()).isSurcharged).toBe(isSurcharged);
+  });
+
+  test.each([
+    ['cyber', 'cyber'],
+    [null, undefined],
+    ['[click](http://a.test)', undefined],
+    ['a'.repeat(41), undefined],
+  ])('refused under the category %s name %s', async (category, refusal) => {
+    const ending = { stop_reason: 'refusal', stop_details: { type: 'refusal', category } };
+    for (const body of [[started[0], stopped(ending)], { content: [], ...ending }]) {
+      const reply = await (await gateway(200, body))();
+      expect([reply.stop, reply.refusal]).toEqual(['refused', refusal]);
+    }
+  });
+
+  test.each([0, 1, 2])('overloaded after %d events are an outage, free until a block begins', async (count) => {
+    const overload = { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } };
+    const send = await gateway(200, [...started.slice(0, count), overload]);
+    expect(await failure(send())).toEqual({ message: 'overloaded', kind: 'outage', unbilled: count < 2 });
+  });
+
   test('are not answers without a stop reason', async () => {
     const send = await gateway(200, started);
     expect(await failure(send())).toEqual({ message: 'the reply ended early', kind: 'transient', unbilled: false });
@@ -213,13 +275,12 @@ describe('faults', () => {
   });
 
   test.each([
-    ['rate_limit', 'transient', true, 'rate limited'],
-    ['overloaded', 'transient', true, 'overloaded'],
+    ['rate_limit', 'rate_limit', true, 'rate limited'],
+    ['overloaded', 'outage', true, 'overloaded'],
     ['spend_limit', 'permanent', true, "the account's spend limit is reached"],
     ['too_large', 'permanent', true, 'request too large'],
     ['server_error', 'transient', false, 'server error 500'],
     ['gateway_timeout', 'transient', false, 'timed out'],
-    ['mid_stream_overload', 'transient', false, 'overloaded'],
     ['drop', 'transient', false, 'connection failed'],
     ['garbage', 'transient', false, 'the reply ended early'],
   ])('%s is %s, is tried once, and agrees with the bill', async (fault, kind, unbilled, message) => {
@@ -238,6 +299,10 @@ describe('faults', () => {
     [400, 'Your credit balance is too low', 'setup', /credit balance.*Add credit/],
     [400, 'You have reached your specified API usage limits', 'permanent', /spend limit/],
     [400, 'prompt is too long', 'permanent', /prompt is too long/],
+    [400, 'anthropic-workspace-id is required with an identity-linked API key', 'setup', /Set ANTHROPIC_WORKSPACE_ID/],
+    [404, 'Workspace `wrkspc_1` not found.', 'setup', /Set ANTHROPIC_WORKSPACE_ID/],
+    [400, 'Your organization or workspace must have data retention enabled.', 'setup', /30-day.*settings\/privacy/],
+    [503, 'Unavailable', 'outage', /^service unavailable$/],
     [401, 'Bad key test-key', 'setup', /Bad key \[key\].*ANTHROPIC_API_KEY/],
     [402, 'Payment required', 'setup', /Add credit/],
     [403, 'Forbidden', 'setup', /not allowed to use claude-sonnet-5-6/],
@@ -254,6 +319,7 @@ describe('faults', () => {
     for (const key of ['wrong', '', 'two\nlines']) {
       expect(await failure(sender(api.url, key)())).toEqual(setup('ANTHROPIC_API_KEY'));
     }
+    expect(await failure(sender(api.url, 'test-key', 'two\nlines')())).toEqual(setup('ANTHROPIC_WORKSPACE_ID'));
     expect(await failure(sender(api.url.replace('http://', ''))())).toEqual(setup('ANTHROPIC_BASE_URL'));
     expect(api.calls).toEqual([]);
   });
@@ -261,7 +327,24 @@ describe('faults', () => {
   test('a refused connection is free', async () => {
     const { api, send } = await scripted(FINE);
     await api.close();
-    expect(await failure(send())).toEqual({ message: 'connection refused', kind: 'transient', unbilled: true });
+    expect(await failure(send())).toEqual({ message: 'connection refused', kind: 'outage', unbilled: true });
+  });
+
+  test("a gateway's 502 may have been billed", async () => {
+    const send = await gateway(502, {});
+    expect(await failure(send())).toEqual({ message: 'server error 502', kind: 'transient', unbilled: false });
+  });
+
+  test.each([
+    [{ code: 'UND_ERR_CONNECT_TIMEOUT' }, 'outage', true],
+    [{ code: 'ETIMEDOUT', errors: [{ code: 'ETIMEDOUT', syscall: 'connect' }] }, 'outage', true],
+    [{ code: 'EHOSTUNREACH', syscall: 'connect' }, 'outage', true],
+    [{ code: 'ETIMEDOUT', syscall: 'read' }, 'transient', false],
+  ])('the network error %j is %s', async (fields, kind, unbilled) => {
+    const cause = Object.assign(new Error('Connect Timeout Error'), fields);
+    const stub = jest.spyOn(globalThis, 'fetch').mockRejectedValue(new TypeError('fetch failed', { cause }));
+    cleanups.push(() => stub.mockRestore());
+    expect(await failure(sender('http://127.0.0.1:1')())).toMatchObject({ kind, unbilled });
   });
 
   test('an abort is free only before sending', async () => {

@@ -81,10 +81,10 @@ test('a regional profile is refused before any call', async () => {
   expect(received).toEqual([]);
 });
 
-test('the schema moves into the prompt when Bedrock will not enforce it', async () => {
+test('effort is kept when Bedrock will not enforce the schema', async () => {
   replies = [rejects(400, 'output_config.format: Extra inputs are not permitted')];
   expect((await send()).stop).toBe('answered');
-  expect(received.map(({ body }) => 'output_config' in body)).toEqual([true, false]);
+  expect(received.map(({ body }) => Object.keys(body.output_config))).toEqual([['effort', 'format'], ['effort']]);
 });
 
 test.each([
@@ -92,22 +92,24 @@ test.each([
   [403, 'Model access is denied due to INVALID_PAYMENT_INSTRUMENT', 'setup', true, 'payment method'],
   [404, 'Model use case details have not been submitted', 'setup', true, 'use case form'],
   [400, 'The provided model identifier is invalid.', 'setup', true, 'Name another model'],
-  [429, 'Too many tokens, please wait', 'transient', true, 'rate limited'],
+  [429, 'Too many tokens, please wait', 'rate_limit', true, 'rate limited'],
   [424, 'The model failed', 'transient', false, 'model error'],
-  [503, 'Unavailable', 'transient', false, 'server error'],
+  [503, 'Unavailable', 'outage', true, 'service unavailable'],
+  [400, "data retention mode 'default' is not available for this model", 'setup', true, 'put-account-data-retention'],
 ])('%i "%s" is a %s fault, and the SDK does not retry it', async (status, said, kind, unbilled, advice) => {
   replies = [rejects(status, said)];
   await expect(send()).rejects.toMatchObject({ message: expect.stringContaining(advice), fault: { kind, unbilled } });
   expect(received).toHaveLength(1);
 });
 
-test('an exception in mid-stream may have been billed', async () => {
-  const exception = frame(
-    { ':message-type': 'exception', ':exception-type': 'throttlingException' },
-    { message: 'Slow' },
-  );
+test.each([
+  ['throttlingException', 'rate_limit', false],
+  ['serviceUnavailableException', 'outage', true],
+  ['modelStreamErrorException', 'transient', false],
+])('a streamed %s before any output is %s', async (type, kind, unbilled) => {
+  const exception = frame({ ':message-type': 'exception', ':exception-type': type }, { message: 'Slow' });
   replies = [streams([chunk(EVENTS[0]), exception])];
-  await expect(send()).rejects.toMatchObject({ fault: { kind: 'transient', unbilled: false } });
+  await expect(send()).rejects.toMatchObject({ fault: { kind, unbilled } });
 });
 
 test('missing credentials are a set-up fault, and cost nothing', async () => {

@@ -25,21 +25,38 @@ test.each([{ ANTHROPIC_BASE_URL: 'http://127.0.0.1:1' }, { WINNOW_PRICES: 'small
   },
 );
 
+test('a server that ignores the schema sees it in the prompt, and its prose changes no later request', async () => {
+  const { calls, send } = await connect(() => saying('Looks fine.'));
+
+  await send();
+  await send();
+
+  expect(calls[0].system[0].text).toContain('"required":["files"]');
+  expect(calls[1]).toEqual(calls[0]);
+});
+
+const rejection = (message) => ({ status: 400, body: { type: 'error', error: { message } } });
+
 test.each([
-  ['prose', saying('Looks fine.'), true],
-  ['prose that is cut off', saying('Looks', 'max_tokens'), true],
-  ['JSON of another shape', saying('{"files":[{"name":"a"}]}'), true],
-  ['JSON that is cut off', saying('{"files":[', 'max_tokens'), false],
-  ['a valid answer', saying('{"files":[{"path":"a"}]}'), false],
-])('after %s, the schema moves into the prompt only if it was ignored', async (_, reply, moves) => {
-  const { calls, send } = await connect(() => reply);
+  ['format', 'output_config.format: Extra inputs are not permitted', 'effort'],
+  ['effort', 'This model does not support the effort parameter.', 'format'],
+])('a refused %s is left out from then on, and nothing else changes', async (refused, message, kept) => {
+  const { calls, send } = await connect((sent) => (sent.output_config[refused] ? rejection(message) : saying('{}')));
 
   await send();
-  expect(calls).toHaveLength(1);
   await send();
 
-  expect(calls[1].system[0].text.includes('"required":["files"]')).toBe(moves);
-  expect('output_config' in calls[1]).toBe(!moves);
+  const narrowed = { ...calls[0], headers: expect.anything(), output_config: { [kept]: calls[0].output_config[kept] } };
+  expect(calls.slice(1)).toEqual([narrowed, narrowed]);
+});
+
+test('a rejection that only mentions a format turns nothing off', async () => {
+  const { calls, send } = await connect(() => rejection('messages.0: invalid format'));
+
+  await expect(send()).rejects.toMatchObject({ fault: { kind: 'permanent' } });
+  await expect(send()).rejects.toThrow();
+
+  expect(calls[2]).toEqual(calls[0]);
 });
 
 test('a 422 for structured output falls back at once', async () => {
