@@ -1,8 +1,16 @@
 import type * as z from 'zod';
 
-/** JSON alone, or alone in one code fence. With prose around it, the prose may say what the JSON does not. */
+const FENCE = '```';
+/** The brace and the first quote of a JSON object. A brace in quoted code seldom looks like this. */
+const OBJECT_START = /\{\s*"/;
+
+/**
+ * The one JSON object that ends the text, bare or in a code fence. A model may reason before it. A second object, or
+ * prose after it, may take back what it says, so neither is accepted.
+ */
 export function parseAnswer<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  const json = /^```(?:json)?[^\S\n]*\n([\s\S]*)\n```$/i.exec(text.trim())?.[1] ?? text;
+  const rest = text.slice(Math.max(0, text.search(OBJECT_START))).trimEnd();
+  const json = rest.endsWith(FENCE) ? rest.slice(0, -FENCE.length) : rest;
   try {
     return schema.parse(JSON.parse(json));
   } catch {

@@ -78,7 +78,7 @@ export const FAULTY: Repertoire = {
   model_context_window_exceeded: [3, stopping('model_context_window_exceeded')],
   schema_enforcement_failed: [3, stopping('schema_enforcement_failed')],
   'unknown stop reason': [2, stopping('something_new')],
-  'JSON in prose': [3, (call) => ({ text: `I could not read it. ${JSON.stringify(allClear(call))}` })],
+  'JSON in prose': [3, (call) => ({ text: `${JSON.stringify(allClear(call))} But I could not read it.` })],
   'JSON of another shape': [3, () => ({ json: { verdicts: [], decisions: [], approved: true } })],
   'calls an unknown tool': [2, () => ({ toolCalls: [{ name: 'approve', input: {} }] })],
   'misquotes the code': [3, onlyIn('confirm', (call) => ANSWERS.confirm(call, { evidence: 'never written' }))],

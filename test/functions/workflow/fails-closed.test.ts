@@ -28,7 +28,7 @@ const FAULTS = {
       'a_new_stop_reason',
     ].map((stopReason) => [stopReason, { json: NOTHING, stopReason }]),
   ),
-  'JSON wrapped in prose': { text: `I could not read all of it. ${JSON.stringify(NOTHING)}` },
+  'JSON wrapped in prose': { text: `So: ${JSON.stringify(NOTHING)} But I could not read all of it.` },
   'an empty object': { json: {} },
   'a tool call with no arguments': { toolCalls: [{ name: 'read', input: {} }] },
 };

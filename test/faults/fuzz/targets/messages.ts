@@ -68,7 +68,7 @@ const STATE = {
 
 export const messageTargets: Target[] = [
   {
-    name: "a model's answer counts only if it is JSON of the right shape, alone",
+    name: "a model's answer counts only if it is JSON of the right shape, with nothing after it",
     runs: 600,
     inputs: fc.tuple(
       mutated(mutatedJson(ANSWERS), [...'{}[],:"'], 1),
@@ -79,7 +79,7 @@ export const messageTargets: Target[] = [
       const schema = json.includes('verdicts') ? ConfirmAnswer : ReadAnswer;
       const answer = parseAnswer(schema, text);
       if (!answer) return false;
-      assert.doesNotMatch(frame, /Sure|But/);
+      assert.doesNotMatch(frame, /But/);
       assert.deepEqual(parseAnswer(schema, JSON.stringify(answer)), answer);
     },
   },
