@@ -281,6 +281,8 @@ describe('faults', () => {
     ['too_large', 'permanent', true, 'request too large'],
     ['server_error', 'transient', false, 'server error 500'],
     ['gateway_timeout', 'transient', false, 'timed out'],
+    ['mid_stream_overload', 'outage', true, 'overloaded'],
+    ['overload_after_output', 'outage', false, 'overloaded'],
     ['drop', 'transient', false, 'connection failed'],
     ['garbage', 'transient', false, 'the reply ended early'],
   ])('%s is %s, is tried once, and agrees with the bill', async (fault, kind, unbilled, message) => {
