@@ -65,7 +65,9 @@ export const sampleModel = scripted({
     return { json };
   },
   confirm(call) {
-    const verdicts = ANSWERS.confirm(call).json.verdicts.map((verdict) => {
+    const candidates = listed('candidates', call.prompt);
+    const verdicts = ANSWERS.confirm(call).json.verdicts.map((verdict, index) => {
+      verdict.finding.dismissedAs = candidates[index].dismissed?.[0].id ?? null;
       const found = FINDINGS.find(({ title }) => title === verdict.finding.title);
       if (!found) return verdict;
       const { body, replacement } = found;
@@ -73,10 +75,6 @@ export const sampleModel = scripted({
       return { ...verdict, finding: { ...verdict.finding, body, replacement } };
     });
     return { json: { verdicts } };
-  },
-  judge(call) {
-    const dismissedAs = listed('findings', call.prompt)[0]?.dismissed?.[0].id;
-    return dismissedAs && ANSWERS.judge(call, { keep: false, dismissedAs });
   },
   synthesize: (call) =>
     call.prompt.includes('src/cart.js')

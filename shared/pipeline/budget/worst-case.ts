@@ -20,9 +20,9 @@ export function byteSize(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
 
-/** No tokenizer makes more tokens than there are bytes. */
+/** No tokenizer makes more tokens than there are bytes. The schema is both enforced and stated in the prompt. */
 export function boundOf({ system, outputSchema, tools, turns }: Prompt): PromptBound {
-  const prefix = byteSize([system, outputSchema, tools]) + SERVICE_TOKENS;
+  const prefix = byteSize([system, outputSchema, outputSchema, tools]) + SERVICE_TOKENS;
   return tools ? { input: 0, cacheWrite: prefix + byteSize(turns) } : { input: byteSize(turns), cacheWrite: prefix };
 }
 

@@ -4,7 +4,7 @@ import { execute } from '../../../local/interpreter/interpreter.ts';
 import { MAX_HISTORY_EVENTS } from '../../../local/interpreter/limits.ts';
 import { MAX_PARALLEL, MAX_UNITS } from '../../../shared/core/base/limits.ts';
 import { print } from '../rig/print.ts';
-import { oneUnitEach, requestAdding } from './requests.ts';
+import { filesForUnits, requestAdding } from './requests.ts';
 import { crashLambdaReviewers } from './workflow.ts';
 
 const THROTTLED = 'Lambda.TooManyRequestsException';
@@ -38,7 +38,7 @@ function interpret({ machine, functions }, { units, unitErrors = [], waits = 0, 
 
 export function historySuite(cloud) {
   async function eventsOnMoto(units) {
-    await cloud.client.submit(requestAdding(oneUnitEach(units)));
+    await cloud.client.submit(requestAdding(filesForUnits(units)));
     const [{ events }] = await cloud.machine.settled();
     return events.length;
   }

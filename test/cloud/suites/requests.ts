@@ -1,3 +1,4 @@
+import { MAX_PACK_FILES } from '../../../shared/pipeline/triage/pieces/pack.ts';
 import { patchAdding } from '../../support/patches.ts';
 
 let repositories = 0;
@@ -15,5 +16,7 @@ export const requestAdding = (files, fields = {}) => ({
 });
 
 /** Critical files, each of which gets a unit of its own. */
-export const oneUnitEach = (count) =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`auth/f${index}.ts`, `check(${index});`]));
+export const filesForUnits = (count) =>
+  Object.fromEntries(
+    Array.from({ length: (count - 1) * MAX_PACK_FILES + 1 }, (_, index) => [`auth/f${index}.ts`, `check(${index});`]),
+  );
