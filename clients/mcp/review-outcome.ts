@@ -68,6 +68,7 @@ export const ReviewOutcome = z.object({
   review_duration_ms: z.int(),
   tokens_used: z.int(),
   estimated_cost_cents: z.number(),
+  reserved_cents: z.number().optional().describe('The part of the cost that is a worst case, as no bill is known'),
 });
 export type ReviewOutcome = z.infer<typeof ReviewOutcome>;
 
@@ -163,6 +164,7 @@ export function outcomeOf(review: Review, { maxCost }: Pick<McpSettings, 'maxCos
     review_duration_ms: usage.durationMs,
     tokens_used: usage.inputTokens + usage.outputTokens,
     estimated_cost_cents: usage.costCents,
+    reserved_cents: usage.reservedCents,
   };
 }
 

@@ -1,6 +1,6 @@
-import { clip, count, dollars, duration, joinFacts } from '../../shared/core/base/text.ts';
+import { clip, count, duration, joinFacts } from '../../shared/core/base/text.ts';
 import { printableLine } from '../../shared/service/report/printable.ts';
-import { describeFix, locationOf } from '../../shared/service/report/wording.ts';
+import { describeCost, describeFix, locationOf } from '../../shared/service/report/wording.ts';
 import type { AgentIssue, ReviewOutcome } from './review-outcome.ts';
 import { describeSignOffs, describeSkipped } from './skipped-files.ts';
 
@@ -16,7 +16,7 @@ export function describeOutcome(outcome: ReviewOutcome): string {
   const account = joinFacts(
     outcome.tally,
     `${count(outcome.files_reviewed, 'file')} reviewed, ${outcome.files_skipped} skipped`,
-    dollars(outcome.estimated_cost_cents),
+    describeCost({ costCents: outcome.estimated_cost_cents, reservedCents: outcome.reserved_cents }),
     duration(outcome.review_duration_ms),
   );
   const lines = [

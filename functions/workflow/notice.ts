@@ -48,6 +48,7 @@ export async function noticeOf(
     complete: result?.complete ?? null,
     openIssues: result?.openIssues ?? null,
     costCents: result?.usage.costCents ?? null,
+    reservedCents: result?.usage.reservedCents,
     error,
   };
   return { notice, callback };

@@ -4,6 +4,7 @@ import { isActive } from '../../../shared/core/review/transitions.ts';
 import type { WinnowClient } from '../../../shared/edges/client/client.ts';
 import { SET_SERVER_KEY } from '../../../shared/service/report/next-steps.ts';
 import { verdictOf } from '../../../shared/service/report/verdict.ts';
+import { describeReserved } from '../../../shared/service/report/wording.ts';
 import { cancelFollowed, follow } from '../../service/follow.ts';
 import { EXIT, exitStatus } from './exit-status.ts';
 import type { RunFlags } from './flags.ts';
@@ -54,7 +55,8 @@ async function explainCancellation(client: WinnowClient, { id, iteration, error,
   if (error?.code === 'model_setup') return `${error.message}\nTo run only the checks, add --rules-only.`;
   if (error) return error.message;
   const usage = (await client.iterations(id)).find(({ number }) => number === iteration)?.usage;
-  const spent = usage && usage.calls > 0 ? ` after ${count(usage.calls, 'call')} (${dollars(usage.costCents)})` : '';
+  const cost = usage && (describeReserved(usage) ?? dollars(usage.costCents));
+  const spent = usage && usage.calls > 0 ? ` after ${count(usage.calls, 'call')} (${cost})` : '';
   const reason = decision?.reason ? `: ${decision.reason.replace(/\.$/, '')}` : '';
   return `Review ${id} was cancelled${spent}${reason}.\nCarry on with: winnow review resubmit ${id}`;
 }

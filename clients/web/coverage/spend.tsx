@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Result } from '../../../shared/contracts/api/responses.ts';
 import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import { describeReserved } from '../../../shared/service/report/wording.ts';
 
 export function Spend({ result: { usage, model, costToFinishCents } }: { result: Result }): ReactNode {
   const { costCents, capCents, calls } = usage;
@@ -14,6 +15,7 @@ export function Spend({ result: { usage, model, costToFinishCents } }: { result:
         <strong>{dollars(costCents)}</strong>{' '}
         {joinFacts(
           `of a ${dollars(capCents)} cap`,
+          describeReserved(usage),
           calls === 0 ? 'no model calls' : count(calls, 'call') + (model ? ` to ${model}` : ''),
         )}
       </p>

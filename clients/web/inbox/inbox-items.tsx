@@ -2,10 +2,10 @@ import './inbox.css';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { ReviewSummary } from '../../../shared/contracts/api/responses.ts';
-import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import { count, joinFacts } from '../../../shared/core/base/text.ts';
 import type { SentDiffSummary } from '../../../shared/core/review/sent-diff.ts';
 import { VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
-import { subjectOf } from '../../../shared/service/report/wording.ts';
+import { describeCost, subjectOf } from '../../../shared/service/report/wording.ts';
 import { reviewHref } from '../common/addresses.ts';
 import { titleOf } from '../review/title.ts';
 import { Icon } from '../ui/icon.tsx';
@@ -64,7 +64,7 @@ export function ReviewNotice({ review, at }: { review: ReviewSummary; at: string
             {joinFacts(
               subjectOf(review),
               result && count(result.openIssues, 'open issue'),
-              result && dollars(result.usage.costCents),
+              result && describeCost(result.usage),
               error?.message,
             )}{' '}
             · <Age time={at} />

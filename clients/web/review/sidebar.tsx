@@ -41,7 +41,7 @@ export function Sidebar({ review }: { review: Review }): ReactNode {
 
 function Figures({ id, result }: { id: string; result: Result }): ReactNode {
   const { files, filesReviewed, linesChanged, usage, model } = result;
-  const { spent, work, tokens } = billOf(usage, model);
+  const { spent, work, reserved, tokens } = billOf(usage, model);
   const unread = files.filter(isUnread).length;
   return (
     <>
@@ -60,6 +60,7 @@ function Figures({ id, result }: { id: string; result: Result }): ReactNode {
         <Meter share={usage.capCents > 0 ? usage.costCents / usage.capCents : 0} />
         <div className="fine">
           <p>{spent}</p>
+          {reserved && <p className="muted">{reserved}</p>}
           <p className="muted">{work}</p>
           <p className="muted">{tokens}</p>
         </div>

@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Iteration, Review } from '../../../shared/contracts/api/responses.ts';
-import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import { count, joinFacts } from '../../../shared/core/base/text.ts';
 import { VERDICT_LABELS, verdictOfRound } from '../../../shared/service/report/verdict.ts';
+import { describeCost } from '../../../shared/service/report/wording.ts';
 import { useSession } from '../session/session.ts';
 import { Age, VerdictIcon } from '../ui/labels.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -38,7 +39,7 @@ function Entry({ iteration }: { iteration: Iteration }): ReactNode {
       <div className="grow">
         <p className="row spread">
           <strong>{state === 'superseded' ? 'Superseded' : VERDICT_LABELS[verdict]}</strong>
-          <span className="fine">{dollars(usage.costCents)}</span>
+          <span className="fine">{describeCost(usage)}</span>
         </p>
         <p className="muted fine">
           {joinFacts(`#${number}`, openIssues !== null && count(openIssues, 'open issue'), headCommit?.slice(0, 8))} ·{' '}

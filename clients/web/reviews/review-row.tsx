@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ReviewSummary } from '../../../shared/contracts/api/responses.ts';
-import { count, dollars, joinFacts } from '../../../shared/core/base/text.ts';
+import { count, joinFacts } from '../../../shared/core/base/text.ts';
 import { VERDICT_LABELS, verdictOf } from '../../../shared/service/report/verdict.ts';
-import { subjectOf } from '../../../shared/service/report/wording.ts';
+import { describeCost, subjectOf } from '../../../shared/service/report/wording.ts';
 import { reviewHref } from '../common/addresses.ts';
 import { ProgressBar } from '../review/progress-bar.tsx';
 import { titleOf } from '../review/title.ts';
@@ -36,7 +36,7 @@ export function ReviewRow({ review }: { review: ReviewSummary }): ReactNode {
                 {joinFacts(
                   result.openIssues > 0 && count(result.openIssues, 'open issue'),
                   count(result.filesReviewed + result.filesSkipped, 'file'),
-                  dollars(result.usage.costCents),
+                  describeCost(result.usage),
                 )}
               </p>
             )}

@@ -21,6 +21,8 @@ export const Notice = z.object({
   complete: z.boolean().nullable(),
   openIssues: z.int().nullable(),
   costCents: z.number().nullable(),
+  /** As in a result's `usage`. */
+  reservedCents: z.number().optional(),
   error: ReviewError.nullable(),
 });
 export type Notice = z.infer<typeof Notice>;

@@ -33,21 +33,42 @@ export function identityOf(review: ReviewSummary): string {
   return joinFacts(`${review.type} review ${review.id}`, iteration, subjectOf(review));
 }
 
+type Cost = Pick<Usage, 'costCents' | 'reservedCents'>;
+
+/** For a list, where `describeReserved` would be too long. */
+export function describeCost({ costCents, reservedCents }: Cost): string {
+  return dollars(costCents) + (reservedCents ? ` (${dollars(reservedCents)} reserved)` : '');
+}
+
+export function describeReserved({ costCents, reservedCents }: Cost): string | undefined {
+  if (!reservedCents) return undefined;
+  const spent = dollars(Math.max(0, costCents - reservedCents));
+  return `${spent} spent, and ${dollars(reservedCents)} reserved for calls with no known bill`;
+}
+
+interface Bill {
+  spent: string;
+  work: string;
+  reserved?: string | undefined;
+  tokens?: string;
+}
+
 /** The money, the work that it paid for, and the tokens if any were used. */
-export function billOf(usage: Usage, model: string | null): { spent: string; work: string; tokens?: string } {
+export function billOf(usage: Usage, model: string | null): Bill {
   const time = duration(usage.durationMs);
   if (usage.calls === 0 && usage.costCents === 0) return { spent: '$0.00', work: joinFacts('no model calls', time) };
   return {
     spent: `${dollars(usage.costCents)} of a ${dollars(usage.capCents)} cap`,
     work: joinFacts(count(usage.calls, 'call') + (model ? ` to ${model}` : ''), time),
+    reserved: describeReserved(usage),
     tokens: `${count(usage.inputTokens, 'token')} in, ${grouped(usage.outputTokens)} out`,
   };
 }
 
-/** One line for the money, and one for the tokens if any were used. */
+/** One line for the money, then one each for what is only reserved and for the tokens, if there are any. */
 export function describeBill(usage: Usage, model: string | null): string[] {
-  const { spent, work, tokens } = billOf(usage, model);
-  return [joinFacts(spent, work), ...(tokens ? [tokens] : [])];
+  const { spent, work, reserved, tokens } = billOf(usage, model);
+  return [joinFacts(spent, work), reserved, tokens].filter((line) => line !== undefined);
 }
 
 export function describeEstimate({ estimate, capCents, model }: Quote): string {
@@ -84,7 +105,7 @@ export function iterationCells(iteration: Iteration, now: Date): string[] {
     String(number),
     cause ? `${state} (${cause})` : state,
     String(openIssues ?? '-'),
-    dollars(usage.costCents),
+    describeCost(usage),
     headCommit ? shortCommit(headCommit) : '-',
     age(requestedAt, now),
   ];
@@ -94,7 +115,7 @@ export const REVIEW_COLUMNS = ['Review', 'State', 'Type', 'Open', 'Cost', 'Updat
 
 export function reviewCells(review: ReviewSummary, now: Date): string[] {
   const { id, state, type, result, updatedAt } = review;
-  const cost = result ? dollars(result.usage.costCents) : '-';
+  const cost = result ? describeCost(result.usage) : '-';
   return [id, state, type, String(result?.openIssues ?? '-'), cost, age(updatedAt, now), subjectOf(review)];
 }
 
