@@ -32,6 +32,7 @@ const SEAL = 'seal#*';
 const LEASE = 'lease#*';
 const COMMAND = 'command#*';
 const INBOX = 'inbox#*';
+const CALIBRATION = 'calibration#*';
 const SLOTS = 'slots';
 const EVERY_FOLDER: Folder[] = ['uploads', 'work', 'results'];
 
@@ -54,7 +55,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     // API Gateway waits no longer.
     timeoutSeconds: 30,
     table: {
-      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND, MEMORY, INBOX],
+      get: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, CACHE, SPEND, MEMORY, INBOX, CALIBRATION],
       put: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, MEMORY, INBOX],
       query: [REVIEW, SUBJECT, KEY, IDEMPOTENCY, LEDGER, MEMORY],
       delete: [REVIEW, LEDGER, CACHE, IDEMPOTENCY, MEMORY, PAST, INBOX],
@@ -67,7 +68,12 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   start: MOVES_REVIEW,
   prepare: {
     ...FETCHES,
-    table: { get: [REVIEW, CACHE, LEDGER, SEAL], put: [LEDGER, SEAL], query: [MEMORY] },
+    // It writes to the review and the slots to extend a deadline.
+    table: {
+      get: [REVIEW, CACHE, LEDGER, SEAL, SLOTS, CALIBRATION],
+      put: [LEDGER, SEAL, REVIEW, SLOTS],
+      query: [MEMORY],
+    },
     bucket: { read: ['uploads'], write: ['uploads', 'work'] },
     secrets: ['gitTokens', 'hostCredentials'],
   },
@@ -76,8 +82,8 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     ...CALLS_MODEL,
     table: {
       ...CALLS_MODEL.table,
-      get: [...CALLS_MODEL.table.get, PAST, SEAL],
-      put: [...CALLS_MODEL.table.put, PAST, SEAL],
+      get: [...CALLS_MODEL.table.get, PAST, SEAL, CALIBRATION],
+      put: [...CALLS_MODEL.table.put, PAST, SEAL, CALIBRATION],
     },
     bucket: { read: EVERY_FOLDER, write: ['work', 'results'] },
   },

@@ -23,6 +23,9 @@ const Estimate = z.object({
   model_calls: z.int(),
   input_tokens: z.int(),
   estimated_cost_cents: z.number(),
+  low_cost_cents: z.number(),
+  high_cost_cents: z.number().describe('About nine bills in ten lie between low and high'),
+  estimated_seconds: z.int(),
   cap_cents: z.number().nullable().describe('Null if there is nothing to review'),
   notes: z.array(z.string()),
 });
@@ -36,6 +39,9 @@ const NOTHING = {
   model_calls: 0,
   input_tokens: 0,
   estimated_cost_cents: 0,
+  low_cost_cents: 0,
+  high_cost_cents: 0,
+  estimated_seconds: 0,
   cap_cents: null,
   notes: [],
 };
@@ -77,6 +83,9 @@ function estimateOf(change: Change, quote: Quote): Answer<Estimate> {
     model_calls: estimate.calls,
     input_tokens: estimate.inputTokens,
     estimated_cost_cents: estimate.costCents,
+    low_cost_cents: estimate.lowCents,
+    high_cost_cents: estimate.highCents,
+    estimated_seconds: estimate.seconds,
     cap_cents: quote.capCents,
     notes: [...describeLeftOut(change), ...quote.notes].map(inToolTerms),
   };

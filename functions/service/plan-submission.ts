@@ -7,6 +7,7 @@ import type { Snapshot } from '../../shared/core/snapshot/snapshot.ts';
 import { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
 import type { PlannedReview } from '../../shared/pipeline/plan/plan.ts';
 import { type PlanInput, planReview } from '../../shared/pipeline/plan/plan-review.ts';
+import { calibrationRow } from '../../shared/service/store/calibration-row.ts';
 import type { PlanningServices } from './services.ts';
 
 export function uploadMissing(): WinnowError {
@@ -52,5 +53,6 @@ export async function planSubmission(
     cache,
     memory,
     seal,
+    calibrationOf: (model) => calibrationRow(table, model).read(),
   });
 }

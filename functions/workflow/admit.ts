@@ -2,12 +2,11 @@ import * as z from 'zod';
 import { WinnowError } from '../../shared/core/base/errors.ts';
 import { TYPE_DEFAULTS } from '../../shared/core/review/review-types.ts';
 import type { Doorbell } from '../../shared/service/deployment/doorbell.ts';
-import { type Standing, takeSlotInTurn } from '../../shared/service/deployment/slots.ts';
+import { SLOT_GRACE_MS, type Standing, takeSlotInTurn } from '../../shared/service/deployment/slots.ts';
 import type { WorkflowServices } from '../service/services.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 
 const LONGEST_WAIT_HOURS = 2;
-const SLOT_GRACE_MINUTES = 5;
 /** A slot stays empty until its next holder looks, so those at the front look more often. */
 const PAUSE_SECONDS = { next: 5, behind: 30 };
 /** Each look costs state transitions and history, which 1,000 units leave little of. */
@@ -47,7 +46,7 @@ interface Look {
 async function look(services: WorkflowServices, ref: IterationRef, slots: number): Promise<Look> {
   const { type, current } = (await openIteration(services, ref)).review;
   const { priority, requestedAt } = current;
-  const until = Date.now() + (TYPE_DEFAULTS[type].deadlineMinutes + SLOT_GRACE_MINUTES) * 60_000;
+  const until = Date.now() + TYPE_DEFAULTS[type].deadlineMinutes * 60_000 + SLOT_GRACE_MS;
   const standing = await takeSlotInTurn(services.table, { ...ref, priority, requestedAt, until }, slots);
   const waitedSeconds = (Date.now() - Date.parse(requestedAt)) / 1000;
   if (standing === 'admitted' || waitedSeconds <= LONGEST_WAIT_HOURS * 3600) return { standing, waitedSeconds };

@@ -7,6 +7,7 @@ import type { Ledger } from '../../shared/pipeline/budget/ledger.ts';
 import { openingLedger } from '../../shared/pipeline/plan/opening-ledger.ts';
 import { planSubmission } from '../service/plan-submission.ts';
 import type { WorkflowServices } from '../service/services.ts';
+import { extendDeadline } from './extend-deadline.ts';
 import { fetchRemote } from './fetch-remote.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 
@@ -36,6 +37,7 @@ export async function prepare(services: WorkflowServices, input: unknown): Promi
   const seal = sealer(services.table, review.repo, review.current.sealKey);
   const planned = await planSubmission(services, review, review.current, keys, seal);
   await Promise.all([
+    extendDeadline(services, review, planned.plan),
     blobs.put('plan', planned.plan),
     blobs.put('brief', planned.brief),
     blobs.put('diffs', [...planned.diffs]),

@@ -24,6 +24,7 @@ import { withApprovals } from '../../shared/pipeline/triage/sign-off.ts';
 import type { IterationBlobs } from '../../shared/service/store/iteration-blobs.ts';
 import { patchOf } from '../service/plan-submission.ts';
 import type { WorkflowServices } from '../service/services.ts';
+import { calibrate } from './calibrate.ts';
 import { bindDismissals } from './format-1-dismissals.ts';
 import { IterationRef, openIteration, type RunningIteration } from './iteration.ts';
 import { previousRound } from './previous-round.ts';
@@ -38,21 +39,23 @@ export async function synthesize(services: WorkflowServices, input: unknown): Pr
 /** Two runs can overlap and differ, and a result must never change. So each stores a draft, and both copy the first. */
 async function storeResult(services: WorkflowServices, running: RunningIteration): Promise<StoredResult> {
   const { blobs, ledger } = running;
-  const [draft, own] = [randomId(8), await makeResult(services, running)];
+  const plan = await blobs.get('plan');
+  const [draft, own] = [randomId(8), await makeResult(services, running, plan)];
   await blobs.put(`draft-${draft}`, own);
   const chosen = (await ledger.update((current) => (current && !current.draft ? { ...current, draft } : undefined)))
     ?.draft;
   if (!chosen) throw new Superseded();
   const result = chosen === draft ? own : await blobs.get(`draft-${chosen}`);
   await blobs.putResult(result);
+  // Only one run's draft is chosen, so a review is learnt from once.
+  if (chosen === draft) await calibrate(services.table, plan, result.summary).catch(services.logFault);
   return result;
 }
 
-async function makeResult(services: WorkflowServices, running: RunningIteration): Promise<StoredResult> {
+async function makeResult(services: WorkflowServices, running: RunningIteration, plan: Plan): Promise<StoredResult> {
   const { review, blobs, cache } = running;
   const { current } = review;
-  const [plan, brief, earlier, dismissals] = await Promise.all([
-    blobs.get('plan'),
+  const [brief, earlier, dismissals] = await Promise.all([
     blobs.get('brief'),
     previousRound(services, review),
     new MemoryStore(services.table, review.repo).all('dismissal'),

@@ -1,4 +1,5 @@
 import { Superseded } from '../../shared/core/base/errors.ts';
+import { DEADLINE_MARGIN_MS } from '../../shared/core/review/deadline.ts';
 import { deadlineOf, isRunning } from '../../shared/core/review/record.ts';
 import { unread } from '../../shared/core/review/unread.ts';
 import { iterationBudget } from '../../shared/pipeline/budget/budget.ts';
@@ -9,11 +10,12 @@ import type { Reviewer } from '../../shared/pipeline/reviewer/reviewer.ts';
 import { visibleTo } from '../../shared/pipeline/reviewer/tools.ts';
 import { ReviewStore } from '../../shared/service/store/review-store.ts';
 import { SpendingStore } from '../../shared/service/store/spending-store.ts';
+import { LONGEST_STEP_SECONDS } from '../../statemachine/definition.ts';
 import type { WorkflowServices } from '../service/services.ts';
 import type { RunningIteration } from './iteration.ts';
 
-/** Units stop this long before the deadline, so that synthesis has time; synthesis stops in time to be stored. */
-const MARGIN_MS = { unit: 120_000, synthesis: 20_000 };
+/** However late the deadline, a step must stop in time to store what it has. */
+const LONGEST_WORK_MS = (LONGEST_STEP_SECONDS - 60) * 1000;
 const WATCH_INTERVAL_MS = 1000;
 
 /** Runs model work that stops at the deadline, and soon after the iteration is cancelled or superseded. */
@@ -25,7 +27,8 @@ export async function withReviewer<T>(
 ): Promise<T> {
   const [brief, model, embedder] = await Promise.all([blobs.get('brief'), services.model(), services.embedder()]);
   const stop = new AbortController();
-  const stopAt = deadlineOf(review) - MARGIN_MS[spender === 'synthesis' ? 'synthesis' : 'unit'];
+  const margin = DEADLINE_MARGIN_MS[spender === 'synthesis' ? 'synthesis' : 'unit'];
+  const stopAt = Math.min(deadlineOf(review) - margin, Date.now() + LONGEST_WORK_MS);
   const checkDeadline = (): void => {
     if (Date.now() >= stopAt) stop.abort(new Unanswered(unread('deadline')));
   };

@@ -78,7 +78,14 @@ export type Iteration = z.infer<typeof Iteration>;
 export const Quote = z.object({
   files: z.array(FileEntry),
   edits: z.array(RepeatedEdit),
-  estimate: z.object({ calls: z.int(), inputTokens: z.int(), costCents: z.number() }),
+  estimate: z.object({
+    calls: z.int(),
+    inputTokens: z.int(),
+    costCents: z.number().describe('The mean bill under the cap: reading, checking what is suspected, and the summary'),
+    lowCents: z.number().describe('About one bill in twenty is lower'),
+    highCents: z.number().describe('About one bill in twenty is higher'),
+    seconds: z.int().describe('The mean time, once the review has started'),
+  }),
   model: z.string(),
   capCents: z.number(),
   notes: z.array(z.string()),

@@ -14,6 +14,8 @@ export const IterationRecord = z.object({
   requestedAt: z.string(),
   startedAt: z.string().nullable(),
   endedAt: z.string().nullable(),
+  /** Set if the plan needs longer than its type usually gets. */
+  deadlineMinutes: z.int().optional(),
   error: ReviewError.nullable(),
   decision: Decision.nullable(),
   result: ResultSummary.nullable(),
@@ -93,7 +95,7 @@ export function isRunning(review: ReviewRecord | undefined, iteration: number): 
 /** Epoch milliseconds. Time spent waiting for admission does not count. */
 export function deadlineOf({ type, current }: ReviewRecord): number {
   const start = current.startedAt ? Date.parse(current.startedAt) : Number.POSITIVE_INFINITY;
-  return start + TYPE_DEFAULTS[type].deadlineMinutes * 60_000;
+  return start + (current.deadlineMinutes ?? TYPE_DEFAULTS[type].deadlineMinutes) * 60_000;
 }
 
 export function durationOf({ startedAt, endedAt }: IterationRecord, now: number): number {

@@ -5,7 +5,12 @@ import { once } from '../../core/base/once.ts';
 import type { FileDiff } from '../../core/diff/file-diff.ts';
 import { pathsOf } from '../../core/diff/paths.ts';
 import type { FileEntry } from '../../core/review/result.ts';
-import { DEFAULT_MAX_COST_USD, type ReviewType, TYPE_DEFAULTS } from '../../core/review/review-types.ts';
+import {
+  DEFAULT_MAX_COST_USD,
+  DEFAULT_PARALLEL,
+  type ReviewType,
+  TYPE_DEFAULTS,
+} from '../../core/review/review-types.ts';
 import type { ReviewOptions } from '../../core/review/submission.ts';
 import { unread } from '../../core/review/unread.ts';
 import { maskText } from '../../core/secrets/mask.ts';
@@ -17,13 +22,12 @@ import { readChange } from '../../core/snapshot/read-change.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { isDataStandIn } from '../../core/snapshot/untracked-data.ts';
 import { describeMicro, dollarsToMicro, fallbackFor, type PriceList, priceOf } from '../budget/prices.ts';
-import { boundOf, CHARS_PER_TOKEN, estimateCall } from '../budget/worst-case.ts';
+import { CHARS_PER_TOKEN } from '../budget/worst-case.ts';
 import { loadedPrinciples } from '../memory/conviction.ts';
 import { isInDomain } from '../memory/domains.ts';
 import type { MemoryStore } from '../memory/memory-store.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import { Overview } from '../reviewer/piece-result.ts';
-import { promptFor } from '../reviewer/prompts.ts';
 import { type ToolSources, visibleTo } from '../reviewer/tools.ts';
 import { synthesisShare } from '../synthesis/synthesis-prompt.ts';
 import { packExcerpts, packUnits } from '../triage/pieces/pack.ts';
@@ -32,10 +36,12 @@ import { withSignOffs } from '../triage/sign-off.ts';
 import { type TriagedFile, triage } from '../triage/triage.ts';
 import { hasView } from '../triage/views.ts';
 import { cacheLookup } from './cached-pieces.ts';
+import { type Calibration, UNCALIBRATED } from './calibration.ts';
 import { withDoubts } from './doubts.ts';
 import { findPastSecrets } from './past-secrets.ts';
 import type { Plan, PlannedReview, Unit } from './plan.ts';
 import { tryFolding } from './try-folding.ts';
+import { synthesisLoad, unitLoad } from './workload.ts';
 
 export interface PlanInput {
   patch: Uint8Array;
@@ -52,6 +58,8 @@ export interface PlanInput {
   unitTokens?: number | undefined;
   cache: ResultCache;
   memory: MemoryStore;
+  /** What past reviews have taught about a model's bills. */
+  calibrationOf?: (model: string) => Promise<Calibration | undefined>;
   /** The repository's keyed hash. A quote needs none. */
   seal?: ((value: unknown) => Promise<string>) | undefined;
 }
@@ -157,6 +165,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     ...triaged.notes,
     ...past.notes,
   ];
+  const setAside = chosen.size > 0 && !isWhole ? synthesisShare(brief, chosen.size, cap) : 0;
   return {
     plan: {
       files: withSignOffs(
@@ -174,10 +183,16 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
       notes,
       recalled,
       units: units.map(({ pieces }) => pieces.map(({ path }) => path)),
-      unitCosts: units.map(({ pieces }) => estimateCall(brief.price, boundOf(promptFor('read', brief, pieces))).cost),
+      workload: {
+        price: brief.price,
+        parallel: options.parallel ?? DEFAULT_PARALLEL,
+        units: units.map(({ pieces }) => unitLoad(brief, pieces)),
+        synthesis: setAside ? synthesisLoad(brief, chosen.size) : null,
+        calibration: (await input.calibrationOf?.(model)) ?? UNCALIBRATED,
+      },
       usesModel: chosen.size > 0,
       cap,
-      setAside: chosen.size > 0 && !isWhole ? synthesisShare(brief, chosen.size, cap) : 0,
+      setAside,
       overviewKey: isWhole ? overviewKey : undefined,
     },
     brief,

@@ -7,6 +7,7 @@ import type { Folding } from '../fold/fold.ts';
 import type { Brief } from '../reviewer/brief.ts';
 import type { PieceResult } from '../reviewer/piece-result.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
+import type { Workload } from './workload.ts';
 
 /** What Tier 1 decided. Its files and edits assume that everything is read: `settle` gives the outcome. */
 export interface Plan {
@@ -25,8 +26,8 @@ export interface Plan {
   recalled: PieceResult[];
   /** The path of each piece in each unit. */
   units: string[][];
-  /** What each unit will probably cost, in micro-dollars. */
-  unitCosts: number[];
+  /** What forecasts are made from. */
+  workload: Workload;
   /** False when no model takes part. */
   usesModel: boolean;
   /** In micro-dollars. */

@@ -1,44 +1,62 @@
 import type { Quote } from '../../contracts/api/responses.ts';
+import { count } from '../../core/base/text.ts';
 import { unread } from '../../core/review/unread.ts';
 import { describeMicro, microToCents } from '../budget/prices.ts';
-import { boundOf, estimateCall } from '../budget/worst-case.ts';
-import { promptFor } from '../reviewer/prompts.ts';
+import type { Piece } from '../triage/pieces/piece.ts';
 import { settle } from './coverage.ts';
-import type { PlannedReview } from './plan.ts';
+import { forecast } from './forecast.ts';
+import type { Plan, PlannedReview } from './plan.ts';
+import { meanCost } from './play.ts';
 import { rehearse } from './rehearse.ts';
+import { unitLoad } from './workload.ts';
 
-const ESTIMATE_NOTE =
-  'The quote is for the first reading and the summary. Checking what the model suspects adds to it, up to the cap.';
+/** A smaller chance that the cap ends the review is not worth a note. */
+const NOTABLE_CHANCE = 0.1;
 
-/** Plays the review through under its cap, with answers of a typical size. */
-export function quote({ plan, brief, units }: PlannedReview): Quote {
-  const packs = units.map(({ pieces }) => pieces);
-  const total = rehearse(brief, packs, plan.cap - (plan.setAside ?? 0));
-  if (total.calls > 0 && plan.setAside !== null) {
-    const summary = promptFor('synthesize', brief, [], plan.units.flat().slice(0, 200));
-    const { inputTokens, cost } = estimateCall(brief.price, boundOf(summary));
-    total.calls++;
-    total.inputTokens += inputTokens;
-    total.cost += cost;
-  }
-  const { files, edits } = settle(plan, new Map(total.unread.map(({ path }) => [path, unread('cap')])));
-
-  const whole = plan.unitCosts.reduce((sum, cost) => sum + cost, 0);
+/** What the whole review will probably cost under its cap, how long it will take, and what it will leave unread. */
+export function quote(planned: PlannedReview): Quote {
+  const { plan, brief } = planned;
+  const { calls, inputTokens, cost, low, high, seconds, chanceCutShort } = forecast(plan.workload, plan);
+  const left = chanceCutShort > 0 ? likelyUnread(planned) : [];
+  const { files, edits } = settle(plan, new Map(left.map(({ path }) => [path, unread('cap')])));
+  const willEnd = files.some(({ reasonCode }) => reasonCode === 'cap');
+  const cents = (micro: number): number => microToCents(Math.round(micro));
   return {
     // What stands for a file's content is shown only once it is sealed.
     files: files.map((file) => (file.signOff ? { ...file, signOff: { ...file.signOff, content: null } } : file)),
     edits,
-    estimate: { calls: total.calls, inputTokens: total.inputTokens, costCents: microToCents(total.cost) },
+    estimate: {
+      calls: Math.round(calls),
+      inputTokens: Math.round(inputTokens),
+      costCents: cents(cost),
+      lowCents: cents(low),
+      highCents: cents(high),
+      seconds: Math.round(seconds),
+    },
     model: brief.model,
     capCents: microToCents(plan.cap),
     notes: [
       ...plan.notes,
-      ...(files.some(({ reasonCode }) => reasonCode === 'cap')
-        ? [
-            `The cap would end this review early. Reading every file would cost about ${describeMicro(whole)}, and needs a cap somewhat above that.`,
-          ]
-        : []),
-      ...(total.calls > 0 ? [ESTIMATE_NOTE] : []),
+      ...(willEnd || chanceCutShort >= NOTABLE_CHANCE ? [capNote(plan, willEnd)] : []),
+      ...(calls > 0 ? [basisNote(plan)] : []),
     ],
   };
+}
+
+function likelyUnread({ plan, brief, units }: PlannedReview): Piece[] {
+  const costOf = (pieces: Piece[]): number => meanCost(plan.workload, unitLoad(brief, pieces));
+  const packs = units.map(({ pieces }) => pieces);
+  return rehearse(brief, packs, plan.cap - (plan.setAside ?? 0), costOf).unread;
+}
+
+function capNote({ workload, setAside }: Plan, willEnd: boolean): string {
+  const { cost, roomNeeded } = forecast(workload);
+  const enough = describeMicro(roomNeeded + (setAside ?? 0));
+  return `The cap ${willEnd ? 'would' : 'may'} end this review early. The whole would cost about ${describeMicro(cost)}, and a cap of ${enough} should be enough.`;
+}
+
+function basisNote({ workload }: Plan): string {
+  const { reviews } = workload.calibration;
+  const basis = reviews > 0 ? `is adjusted to ${count(reviews, 'past review')}` : 'has no past reviews to go by';
+  return `The bill depends on how much the model finds to check. The quote ${basis} with this model.`;
 }

@@ -5,6 +5,9 @@ import { StoredRow } from '../../contracts/ports/stored-row.ts';
 import { PRIORITIES } from '../../core/review/review-types.ts';
 import { inOrder, PLACE_KEPT_MS, type Waiter, WaitingLine } from './waiting-line.ts';
 
+/** How long after its review's deadline a slot is still held. */
+export const SLOT_GRACE_MS = 5 * 60_000;
+
 /** `until` frees the slot of an execution that died. */
 const Slot = z.object({ iteration: z.int(), priority: z.enum(PRIORITIES), until: z.number() });
 type Slot = z.infer<typeof Slot>;
@@ -81,6 +84,16 @@ export async function takeSlotInTurn(
   if (isDue && (await take())) return 'admitted';
   await line.stay(self);
   return fitting([], waiters, slots).includes(reviewId) ? 'next' : 'behind';
+}
+
+/** Holds the iteration's slot, if it has one, until a later time. */
+export async function keepSlot(table: Table, reviewId: string, iteration: number, until: number): Promise<void> {
+  await slotsRow(table).update((slots = {}) => {
+    const slot = slots[reviewId];
+    return slot?.iteration === iteration && slot.until < until
+      ? { ...slots, [reviewId]: { ...slot, until } }
+      : undefined;
+  });
 }
 
 /** The waiting reviews for which there is room now. */

@@ -73,8 +73,12 @@ export function describeBill(usage: Usage, model: string | null): string[] {
 
 export function describeEstimate({ estimate, capCents, model }: Quote): string {
   if (estimate.calls === 0) return joinFacts('$0.00', 'no model calls');
+  // A forecast is not exact to a part of a cent.
+  const roughly = (cents: number): string => dollars(cents < 1 ? cents : Math.min(Math.round(cents), capCents));
+  const { costCents, lowCents, highCents, seconds } = estimate;
   return joinFacts(
-    `about ${dollars(estimate.costCents)}, never more than ${dollars(capCents)}`,
+    `about ${roughly(costCents)}, likely ${roughly(lowCents)} to ${roughly(highCents)}, never more than ${dollars(capCents)}`,
+    `about ${seconds < 100 ? `${Math.max(1, seconds)} s` : `${Math.round(seconds / 60)} min`}`,
     `${count(estimate.calls, 'call')} to ${model}`,
     `${count(estimate.inputTokens, 'token')} in`,
   );

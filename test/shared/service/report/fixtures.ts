@@ -129,7 +129,7 @@ export const iteration = (fields = {}) => ({
 export const quote = (fields = {}) => ({
   files: [file('src/cart.js'), file('src/big.js', 'unreviewed', 'over the cap')],
   edits: [],
-  estimate: { calls: 2, inputTokens: 5000, costCents: 3 },
+  estimate: { calls: 2, inputTokens: 5000, costCents: 3, lowCents: 1.2, highCents: 9.4, seconds: 70 },
   model: 'claude-sonnet-5-6',
   capCents: 20,
   notes: [],

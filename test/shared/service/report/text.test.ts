@@ -113,7 +113,7 @@ test('a quote gives the plan, what would stay unread, and the price', () => {
   const text = reporter().quote(quote());
   expect(text).toMatch(/important +\+3 -1 +src\/cart\.js/);
   expect(text).toContain('1 unreviewed file (over the cap): src/big.js');
-  expect(text).toContain('about $0.03, never more than $0.20');
+  expect(text).toContain('about $0.03, likely $0.01 to $0.09, never more than $0.20 · about 70 s');
 });
 
 test.each([

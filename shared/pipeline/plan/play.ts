@@ -1,0 +1,85 @@
+// One way that a review could go.
+import type { TokenUsage } from '../../contracts/model/model.ts';
+import { costOf, type Price, promptTokens } from '../budget/prices.ts';
+import { CHARS_PER_TOKEN, LEAST_OUTPUT_TOKENS, SERVICE_TOKENS, worstCase } from '../budget/worst-case.ts';
+import { checkingCalls, type Draw, OUTPUT_TOKENS_A_SECOND, singleCall } from './assumed-calls.ts';
+import type { Plan } from './plan.ts';
+import { partOf, type UnitLoad, type Workload } from './workload.ts';
+
+/** Money is in micro-dollars. */
+export interface Play {
+  calls: number;
+  inputTokens: number;
+  cost: number;
+  seconds: number;
+  /** The least that the units would have needed of the cap, for every call to start. */
+  roomNeeded: number;
+  isCutShort: boolean;
+}
+
+export type Limits = Pick<Plan, 'cap' | 'setAside'>;
+
+/** The least that a call reserves: a token for each byte of the prompt that the service has not yet counted. */
+function reservationFor(price: Price, call: TokenUsage, counted: number): number {
+  const input = Math.ceil(call.input * CHARS_PER_TOKEN);
+  const fresh = Math.ceil((call.cacheWrite + call.cacheRead - counted) * CHARS_PER_TOKEN);
+  return worstCase(price, { input, cacheWrite: counted + fresh + SERVICE_TOKENS }, LEAST_OUTPUT_TOKENS);
+}
+
+export function play(workload: Workload, { cap, setAside }: Limits, draw: Draw): Play {
+  const { price, parallel, units, synthesis, calibration } = workload;
+  const room = cap - (setAside ?? 0);
+  const total: Play = { calls: 0, inputTokens: 0, cost: 0, seconds: 0, roomNeeded: 0, isCutShort: false };
+  let busySeconds = 0;
+  const pay = (call: TokenUsage, limit: number): void => {
+    total.calls++;
+    total.inputTokens += promptTokens(call);
+    total.cost = Math.min(total.cost + costOf(price, call) * calibration.cost, limit);
+    busySeconds += (call.output / OUTPUT_TOKENS_A_SECOND) * calibration.time;
+  };
+  let reservation = 0;
+  const tryCall = (call: TokenUsage, counted: number): boolean => {
+    const amount = reservationFor(price, call, counted);
+    if (total.cost + amount > room) return false;
+    reservation = Math.max(reservation, amount);
+    total.roomNeeded = Math.max(total.roomNeeded, total.cost + amount);
+    pay(call, room);
+    return true;
+  };
+  const review = (unit: UnitLoad): void => {
+    if (unit.reading && !tryCall(singleCall(unit.reading, total.calls > 0, draw), 0)) {
+      const smallest = partOf(unit, 1).reading ?? unit.reading;
+      if (unit.pieces === 1 || total.cost + reservationFor(price, singleCall(smallest, true, draw), 0) > room) {
+        total.isCutShort = true;
+      } else for (const round of [Math.ceil, Math.floor]) review(partOf(unit, round(unit.pieces / 2)));
+    } else if (draw() < unit.chance) {
+      const isChecked = checkingCalls(unit.checking, draw).every((call) => tryCall(call, call.cacheRead));
+      total.isCutShort ||= !isChecked;
+    }
+  };
+
+  // When each reviewer is next free.
+  const freeAt = new Array<number>(Math.min(parallel, units.length)).fill(0);
+  for (const unit of units) {
+    const left = room - total.cost;
+    busySeconds = reservation = 0;
+    review(unit);
+    if (busySeconds === 0) continue;
+    // Only as many calls run at once as the rest of the cap can reserve for.
+    const running = reservation > 0 ? Math.min(Math.floor(left / reservation), freeAt.length) : freeAt.length;
+    const next = freeAt.sort((a, b) => a - b).length - running;
+    freeAt[next] = (freeAt[next] ?? 0) + busySeconds;
+  }
+
+  busySeconds = 0;
+  if (synthesis && total.calls > 0) pay(singleCall(synthesis, false, draw), cap);
+  total.seconds = Math.max(0, ...freeAt) + busySeconds;
+  return total;
+}
+
+/** What a unit costs on average, if no cap stops it. */
+export function meanCost({ price, calibration }: Workload, { reading, checking, chance }: UnitLoad): number {
+  const middling: Draw = () => 0.5;
+  const check = checkingCalls(checking, middling).reduce((sum, call) => sum + costOf(price, call), 0);
+  return ((reading ? costOf(price, singleCall(reading, true, middling)) : 0) + chance * check) * calibration.cost;
+}
