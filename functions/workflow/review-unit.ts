@@ -6,6 +6,7 @@ import { PieceCache } from '../../shared/pipeline/reviewer/piece-cache.ts';
 import { Overview, PieceResult } from '../../shared/pipeline/reviewer/piece-result.ts';
 import { reviewPieces } from '../../shared/pipeline/reviewer/review-pieces.ts';
 import type { WorkflowServices } from '../service/services.ts';
+import { shareReading } from './early-synthesis.ts';
 import { IterationRef, openIteration } from './iteration.ts';
 import { withReviewer } from './with-reviewer.ts';
 
@@ -28,11 +29,16 @@ export async function reviewUnit(services: WorkflowServices, input: unknown): Pr
     blobs.get(`unit-${ref.unit}`),
     blobs.find(`outcome-${ref.unit}`),
   ]);
+  let sharing: Promise<void> | undefined;
   try {
     if (finished) return;
     const results = await withReviewer(services, running, ref.unit, (reviewer) =>
       reviewPieces(reviewer, pieces, {
         piece: (done) => cache.put(keys[pieces.indexOf(done.piece)] as string, [done.piece], done, ref.reviewId),
+        reading(read) {
+          // Synthesize meets any fault of this again, and reports it.
+          if (!overviewKey) sharing = shareReading(services, running, ref.unit, read).catch(() => undefined);
+        },
         async overview(summary) {
           if (overviewKey) await running.cache.put(overviewKey, Overview, { summary }, ref.reviewId);
         },
@@ -47,5 +53,6 @@ export async function reviewUnit(services: WorkflowServices, input: unknown): Pr
     throw error;
   } finally {
     await ledger.update((current) => current && finishUnit(current, ref.unit, filesEnded));
+    await sharing;
   }
 }

@@ -15,6 +15,7 @@ import { usageOf } from '../../shared/pipeline/budget/ledger.ts';
 import { MemoryStore } from '../../shared/pipeline/memory/memory-store.ts';
 import { buildResult, gather } from '../../shared/pipeline/plan/build-result.ts';
 import type { Plan } from '../../shared/pipeline/plan/plan.ts';
+import { synthesisInput } from '../../shared/pipeline/plan/synthesis-input.ts';
 import { type PieceResult, unreadPiece } from '../../shared/pipeline/reviewer/piece-result.ts';
 import type { Reviewer } from '../../shared/pipeline/reviewer/reviewer.ts';
 import { type FinishedRound, finishRound } from '../../shared/pipeline/rounds/finish-round.ts';
@@ -63,11 +64,16 @@ async function makeResult(services: WorkflowServices, running: RunningIteration,
   ]);
   const seal = sealer(services.table, review.repo, current.sealKey);
   const files = await withApprovals(plan.files, earlier.approvals, seal);
-  const gathered = gather({ ...plan, files }, await unitResults(blobs, plan));
+  const outcomes = await unitResults(blobs, plan);
+  const gathered = gather({ ...plan, files }, outcomes);
   const finish = async (reviewer?: Reviewer): Promise<{ synthesis: Synthesis | undefined; round: FinishedRound }> => {
     const synthesis =
       reviewer && plan.setAside !== null
-        ? await askModel(reviewer, gathered, { cache, reviewId: review.id, overviewKey: plan.overviewKey })
+        ? await askModel(reviewer, synthesisInput(plan, outcomes), gathered.findings, {
+            cache,
+            reviewId: review.id,
+            overviewKey: plan.overviewKey,
+          })
         : undefined;
     const { findings } = synthesis ?? gathered;
     const viewed = new Set(plan.files.flatMap(({ path, view }) => (view ? path : [])));

@@ -34,6 +34,8 @@ export const Ledger = z.object({
   pausedUntil: z.number().optional(),
   /** How many units run at once. */
   parallel: z.int().optional(),
+  /** The units that have finished reading, in order. */
+  readers: z.array(z.int()).optional(),
   /** A fault that no further call can get past. */
   halted: ReviewError.nullable(),
   calls: z.int(),
@@ -82,7 +84,8 @@ export function rule(ledger: Ledger, claim: Claim, now: number, stalled: boolean
   const live = Object.values(ledger.holds).filter(
     (hold) => hold.until > now && hold.spender !== spender && spender !== 'synthesis',
   );
-  const free = ledger.cap - committed(ledger) - (spender === 'synthesis' ? 0 : ledger.setAside);
+  const isSynthesizing = live.some((hold) => hold.spender === 'synthesis');
+  const free = ledger.cap - committed(ledger) - (spender === 'synthesis' || isSynthesizing ? 0 : ledger.setAside);
   const refundable = sum(live.map(({ amount }) => amount));
   const least = worstCase(price, bound, claim.leastTokens);
   if (least > free + refundable) return { kind: 'deny' };
@@ -124,6 +127,11 @@ export function tighten(ledger: Ledger, attempt: string, amount: number): Ledger
 
 export function hold(ledger: Ledger, attempt: string, entry: z.infer<typeof Hold>): Ledger {
   return { ...ledger, holds: { ...ledger.holds, [attempt]: entry }, calls: ledger.calls + 1 };
+}
+
+export function noteReading(ledger: Ledger, unit: number): Ledger | undefined {
+  const { readers = [] } = ledger;
+  return readers.includes(unit) ? undefined : { ...ledger, readers: [...readers, unit] };
 }
 
 /** Undefined if the attempt was settled before. */

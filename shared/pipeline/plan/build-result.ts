@@ -11,7 +11,7 @@ import { costToFinish } from './cost-to-finish.ts';
 import { settle } from './coverage.ts';
 import type { Plan } from './plan.ts';
 
-export interface Gathered extends SynthesisInput, Raised {
+export interface Gathered extends Pick<SynthesisInput, 'files' | 'edits'>, Raised {
   /** Whether any piece was reviewed, now or earlier. */
   anyRead: boolean;
   costToFinishCents: number | null;
@@ -24,28 +24,16 @@ const SUMMARISED_IN_CODE =
 export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
   const results = [...plan.recalled, ...outcomes.flat()];
   const unread = new Map(results.flatMap(({ path, unread }) => (unread === null ? [] : [[path, unread] as const])));
-  const parts = new Map<string, Set<string>>();
-  const names = new Map<string, string[]>();
-  for (const { path, summary, changed } of results) {
-    names.set(path, [...(names.get(path) ?? []), ...changed]);
-    if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
-  }
   const unconfirmed = results.flatMap((result) => result.unconfirmed);
   const { files, edits } = settle(plan, unread);
   return {
     files,
     edits,
-    summaries: new Map([...parts].map(([path, texts]) => [path, [...texts].sort().join(' ')])),
     findings: [...plan.findings, ...results.flatMap(({ findings }) => findings)].sort(
       (a, b) => bySeverity(a, b) || byPlace(a, b),
     ),
-    changedNames: [...new Set(plan.files.flatMap(({ path }) => [...(names.get(path) ?? [])].sort()))],
     suppressed: results.flatMap(({ suppressed }) => suppressed),
     declined: results.flatMap(({ declined }) => declined),
-    ruledOut: results
-      .flatMap(({ path, ruledOut = [] }) => ruledOut.map((title) => ({ path, title })))
-      .sort((a, b) => `${a.path} ${a.title}`.localeCompare(`${b.path} ${b.title}`)),
-    filesChosen: new Set(results.map(({ path }) => path)).size,
     unconfirmed,
     anyRead: results.some((result) => result.unread === null),
     costToFinishCents: files.some(isUnread) ? costToFinish(plan, outcomes) : null,

@@ -22,8 +22,8 @@ export function cacheLookup(brief: Brief, results: ResultCache, sources: ToolSou
   const known = new Map<Piece, PieceResult | undefined>();
   const isFinished = (piece: Piece): boolean => known.get(piece)?.unread === null;
   const resumed = (piece: Piece): Piece => {
-    const { summary = null, changed = [], unchecked } = known.get(piece) ?? {};
-    return unchecked ? { ...piece, reading: { summary, changed }, candidates: unchecked } : piece;
+    const { summary = null, changed = [], suspected } = known.get(piece) ?? {};
+    return suspected ? { ...piece, reading: { summary, changed }, candidates: suspected } : piece;
   };
   return async (pieces) => {
     const unknown = pieces.filter((piece) => !keys.has(piece));

@@ -58,7 +58,7 @@ export const SynthesisAnswer = z.object({
   summary: Text,
   duplicates: z.array(z.array(z.int())),
   candidates: z.array(Suspicion),
-  patterns: z.array(z.object({ text: Text, domain: Text })).default([]),
+  patterns: z.array(z.object({ text: Text, domain: Text, findings: z.array(z.int()).default([]) })).default([]),
 });
 
 const UNSUPPORTED_KEYWORDS = new Set(['$schema', 'default', 'minimum', 'maximum', 'minLength', 'maxLength']);

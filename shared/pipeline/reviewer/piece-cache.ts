@@ -8,7 +8,7 @@ import type { PieceResult, Raised } from './piece-result.ts';
 import { readsChecker } from './tool-reads.ts';
 import type { ToolSources } from './tools.ts';
 
-type Cached = Raised & Pick<PieceResult, 'unchecked'>;
+type Cached = Raised & Pick<PieceResult, 'suspected'>;
 
 const Start = z.object({ path: z.string(), old: z.int(), new: z.int() });
 type Start = z.infer<typeof Start>;
@@ -65,13 +65,13 @@ function moved<Result extends Cached>(result: Result, before: Start[], after: St
   });
   const move = <T extends { path: string; line: number }>(entries: T[]): T[] =>
     entries.map((entry) => ({ ...entry, line: entry.line + shiftAt(entry.path, 'new', entry.line) }));
-  const { unconfirmed, suppressed, declined, unchecked } = result;
+  const { unconfirmed, suppressed, declined, suspected } = result;
   return {
     ...result,
     findings,
     unconfirmed: move(unconfirmed),
     suppressed: move(suppressed),
     declined: move(declined),
-    ...(unchecked && { unchecked: move(unchecked) }),
+    ...(suspected && { suspected: move(suspected) }),
   };
 }

@@ -19,10 +19,8 @@ export const PieceResult = z.object({
   /** Names whose old form no longer works, so that their uses elsewhere may be broken. */
   changed: z.array(z.string()),
   ...Raised.shape,
-  /** The titles of the candidates that were refuted, so that synthesis does not have them checked again. */
-  ruledOut: z.array(z.string()).optional(),
-  /** Only in the cache: the piece has been read, and these are still to be checked. */
-  unchecked: z.array(Candidate).optional(),
+  /** The reading's candidates, if any. `found` is the index of the finding that one became. */
+  suspected: z.array(z.object({ ...Candidate.shape, found: z.int().optional() })).optional(),
   /** Why the review of this piece is not complete, if it is not. */
   unread: Unread.nullable(),
 });

@@ -16,6 +16,8 @@ import { verify } from './verify.ts';
 /** Work is kept as soon as it is paid for, so that a crash or the cap loses as little as possible. */
 export interface Keeper {
   piece(done: { piece: Piece; result: PieceResult; reads: ToolRead[] }): Promise<void>;
+  /** Every piece is read, and no suspicion has been checked yet. */
+  reading?(results: PieceResult[]): void;
   /** All of the unit's pieces were read in one call. */
   overview?(text: string | null): Promise<void>;
 }
@@ -48,49 +50,47 @@ export async function reviewPieces(reviewer: Reviewer, pieces: Piece[], keep: Ke
   }
 
   const { candidates, summaries } = reading;
-  const results: PieceResult[] = [];
-  const finish = async (
-    piece: Piece,
-    found: Omit<PieceResult, 'path' | 'summary' | 'changed'>,
-    reads: ToolRead[],
-  ): Promise<void> => {
-    const result = { path: piece.path, summary: null, changed: [], ...summaries.get(piece.path), ...found };
-    results.push(result);
-    if (result.unread === null) await keep.piece({ piece, result, reads });
-  };
-
-  const candidatesIn = (piece: Piece): Reading['candidates'] =>
-    candidates.filter(({ path, line }) => pieceAt(pieces, path, 'new', line) === piece);
   const suspects = pieces.filter((piece) => candidates.some(({ path }) => path === piece.path));
-  const clean = pieces.filter((piece) => !suspects.includes(piece));
-  await Promise.all(clean.map((piece) => finish(piece, { ...nothingRaised(), unread: null }, [])));
-  if (suspects.length === 0) return results;
-
-  await Promise.all(
-    suspects.map((piece) => {
-      const unchecked = candidatesIn(piece);
-      const result = { ...unreadPiece(piece.path, unread('cap')), ...summaries.get(piece.path), unchecked };
-      return keep.piece({ piece, result, reads: [] });
+  const results = new Map(
+    pieces.map((piece): [Piece, PieceResult] => {
+      const { path } = piece;
+      const result = { path, summary: null, changed: [], ...summaries.get(path), ...nothingRaised(), unread: null };
+      if (!suspects.includes(piece)) return [piece, result];
+      const suspected = candidates.filter(
+        (own) => own.path === path && pieceAt(suspects, path, 'new', own.line) === piece,
+      );
+      // It stays so only if the check never ends. The next round then goes on from here.
+      return [piece, { ...result, suspected, unread: unread('reviewer_failed') }];
     }),
   );
-  const { raised, readsFor, unreadIn, ruledOut } = await verify(reviewer, suspects, candidates);
-  for (const piece of suspects) {
+  await Promise.all([...results].map(([piece, result]) => keep.piece({ piece, result, reads: [] })));
+  keep.reading?.([...results.values()]);
+  if (suspects.length === 0) return [...results.values()];
+
+  const { raised, readsFor, unreadIn, findingOf } = await verify(reviewer, suspects, candidates);
+  for (const [piece, { suspected, ...read }] of results) {
+    if (!suspected) continue;
     const here = <T extends { path: string; line: number }>(entries: T[]): T[] =>
       entries.filter(({ path, line }) => pieceAt(suspects, path, 'new', line) === piece);
-    const found = {
-      findings: raised.findings.filter(
-        ({ path, side, startLine }) => pieceAt(suspects, path, side, startLine) === piece,
-      ),
+    const findings = raised.findings.filter(
+      ({ path, side, startLine }) => pieceAt(suspects, path, side, startLine) === piece,
+    );
+    const result = {
+      ...read,
+      findings,
       unconfirmed: here(raised.unconfirmed),
       suppressed: here(raised.suppressed),
       declined: here(raised.declined),
-      ruledOut: candidatesIn(piece)
-        .filter((own) => ruledOut.includes(own))
-        .map(({ title }) => title),
+      suspected: suspected.map((candidate) => {
+        const finding = findingOf(candidate);
+        return finding && findings.includes(finding) ? { ...candidate, found: findings.indexOf(finding) } : candidate;
+      }),
+      unread: unreadIn(piece.path),
     };
-    await finish(piece, { ...found, unread: unreadIn(piece.path) }, readsFor(piece.path));
+    results.set(piece, result);
+    if (result.unread === null) await keep.piece({ piece, result, reads: readsFor(piece.path) });
   }
-  return results;
+  return [...results.values()];
 }
 
 interface Reading {

@@ -1,5 +1,5 @@
 // Takes candidates through confirmation and validation.
-import { isBlocking, type ToolRead } from '../../core/review/issue.ts';
+import { type Finding, isBlocking, type ToolRead } from '../../core/review/issue.ts';
 import type { Unconfirmed } from '../../core/review/result.ts';
 import { type Unread, unread } from '../../core/review/unread.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
@@ -19,7 +19,7 @@ export interface Verified {
   readsFor(path: string): ToolRead[];
   /** Why that file's candidates could not all be checked, if so. */
   unreadIn(path: string): Unread | null;
-  ruledOut: Candidate[];
+  findingOf(candidate: Candidate): Finding | undefined;
 }
 
 /** @param pieces The diffs of the candidates' files. */
@@ -53,7 +53,10 @@ export async function verify(reviewer: Reviewer, pieces: Piece[], candidates: Ca
     readsFor: (path) => (blockersIn(path, candidates) > blockersIn(path, findings) ? [...reads, ...shown] : reads),
     unreadIn: (path) =>
       stopped ?? (has('hurried', path) ? unread('cap') : has('misquoted', path) ? unread('misquoted') : null),
-    ruledOut: checked.flatMap(({ candidate, outcome }) => (outcome === 'refuted' ? candidate : [])),
+    findingOf(candidate) {
+      const outcome = checked.find((entry) => entry.candidate === candidate)?.outcome;
+      return typeof outcome === 'object' ? findings[validated.findings.indexOf(outcome)] : undefined;
+    },
   };
 }
 

@@ -12,6 +12,13 @@ const LISTED_EDITS = 10;
 const CHECK_LINES = 5;
 const FRAMING_BYTES = 300;
 
+/** A check's finding, or a reader's suspicion. */
+export interface Claim
+  extends Pick<Finding, 'source' | 'path' | 'side' | 'startLine' | 'endLine' | 'severity' | 'title' | 'body'> {
+  /** What it stands as in the result: nothing, for a suspicion that is not confirmed. The model is not told. */
+  finding?: Finding | undefined;
+}
+
 export interface SynthesisInput {
   /** Riskiest first. */
   files: FileEntry[];
@@ -21,9 +28,7 @@ export interface SynthesisInput {
   /** Names whose old form no longer works, riskiest file first. */
   changedNames: string[];
   /** Worst first. They are numbered from 1 in this order. */
-  findings: Finding[];
-  /** Suspicions that were checked and refuted. */
-  ruledOut: { path: string; title: string }[];
+  claims: Claim[];
   /** The number of files that were sent to a model, which decides how much may be shown. */
   filesChosen: number;
 }
@@ -42,7 +47,7 @@ export function synthesisShare(brief: Brief, filesChosen: number, cap: number): 
 
 /** Holds no line numbers, so that a rebase leaves it unchanged and its cached answer valid. */
 export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: StaleUse[]): Prompt {
-  const { files, edits, summaries, findings, filesChosen } = input;
+  const { files, edits, summaries, claims, filesChosen } = input;
   let room = materialBytes(filesChosen);
   const fitting = <T>(items: T[], share: number): T[] => {
     const floor = room * (1 - share);
@@ -55,11 +60,12 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: Stale
     return end === -1 ? items : items.slice(0, end);
   };
   const listed = fitting(
-    findings.map(({ path, severity, title, body, source }, index) => ({
+    claims.map(({ path, severity, title, body, source }, index) => ({
       finding: index + 1,
       path,
       severity,
       title,
+      ...(source === 'model' && { suspected: true }),
       body: source === 'check' ? body.split('\n', CHECK_LINES).join('\n') : body,
     })),
     0.5,
@@ -69,7 +75,6 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: Stale
     0.25,
   );
   const stale = fitting(uses, 0.6);
-  const ruledOut = fitting(input.ruledOut, 0.25);
   const described = files.map(({ path, disposition }) => ({
     path,
     ...(summaries.has(path) && { summary: summaries.get(path) }),
@@ -90,7 +95,6 @@ export function synthesisPrompt(brief: Brief, input: SynthesisInput, uses: Stale
       ...(repeated.length > 0 ? [renderList('repeated-edits', repeated)] : []),
       renderList('files', [...withSummary, ...bare]),
       renderList('findings', listed),
-      ...(ruledOut.length > 0 ? [renderList('ruled-out', ruledOut)] : []),
       ...(stale.length > 0 ? [renderList('uses-not-updated', stale)] : []),
     ],
   );

@@ -29,7 +29,7 @@ export interface Synthesis extends Raised {
 interface Memo {
   cache: ResultCache;
   reviewId: string;
-  overviewKey: string | undefined;
+  overviewKey?: string | undefined;
 }
 
 const MAX_SUMMARY_CHARS = 1000;
@@ -37,13 +37,30 @@ const MAX_PATTERNS = 2;
 const MAX_PATTERN_CHARS = 300;
 const MAX_DOMAIN_CHARS = 40;
 
-export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<Synthesis> {
+/** @returns Whether the answer is now in the cache. */
+export async function askEarly(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<boolean> {
+  try {
+    await ask(reviewer, input, await findStaleUses(input.changedNames, reviewer.sources), memo);
+    return true;
+  } catch (error) {
+    if (error instanceof Unanswered) return false;
+    throw error;
+  }
+}
+
+/** @param known The findings of the checks and the units. */
+export async function synthesize(
+  reviewer: Reviewer,
+  input: SynthesisInput,
+  known: Finding[],
+  memo: Memo,
+): Promise<Synthesis> {
   const uses = await findStaleUses(input.changedNames, reviewer.sources);
   // A reader who saw the whole change has compared its files, which leaves only the code that it did not touch.
   const overview = memo.overviewKey && uses.length === 0 ? await memo.cache.get(memo.overviewKey, Overview) : undefined;
-  const unasked = { ...nothingRaised(), summary: overview?.summary ?? null, findings: input.findings, patterns: [] };
+  const unasked = { ...nothingRaised(), summary: overview?.summary ?? null, findings: known, patterns: [] };
   // With several findings there may be duplicates to merge, and a habit to name.
-  if (overview && input.findings.filter(({ source }) => source === 'model').length < 2) {
+  if (overview && known.filter(({ source }) => source === 'model').length < 2) {
     return { ...unasked, unfinished: null };
   }
   let answer: z.infer<typeof SynthesisAnswer>;
@@ -54,16 +71,21 @@ export async function synthesize(reviewer: Reviewer, input: SynthesisInput, memo
     return { ...unasked, unfinished: overview ? null : error.unread };
   }
   const checked = await check(reviewer, input, answer.candidates, memo);
-  const findings = [...input.findings, ...checked.findings];
-  const shownOnly = answer.duplicates.map((group) => group.filter((number) => number <= input.findings.length));
+  const findings = [...known, ...checked.findings];
+  const confirmedOf = (numbers: number[]): number[] =>
+    numbers
+      .map((number) => known.findIndex((found) => found === input.claims[number - 1]?.finding) + 1)
+      .filter(Boolean);
   const repeats = checked.findings.map((found) =>
     findings.flatMap((other, index) => (isAtSamePlace(found, other) ? index + 1 : [])),
   );
   return {
     ...checked,
     summary: answer.summary,
-    findings: mergeDuplicates(findings, [...shownOnly, ...repeats]),
-    patterns: answer.patterns,
+    findings: mergeDuplicates(findings, [...answer.duplicates.map(confirmedOf), ...repeats]),
+    patterns: answer.patterns.flatMap(({ findings: shown, ...pattern }) =>
+      confirmedOf(shown).length >= Math.min(2, shown.length) ? pattern : [],
+    ),
   };
 }
 
@@ -87,7 +109,8 @@ async function ask(
     candidates.every(({ path }) => changed.has(path)),
   );
   const patterns = await Promise.all(
-    raw.patterns.slice(0, MAX_PATTERNS).map(async ({ text, domain }) => ({
+    raw.patterns.slice(0, MAX_PATTERNS).map(async ({ text, domain, findings }) => ({
+      findings,
       text: await tidy(text, MAX_PATTERN_CHARS),
       domain: await tidy(domain, MAX_DOMAIN_CHARS),
     })),

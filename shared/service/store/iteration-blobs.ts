@@ -19,6 +19,7 @@ interface Work {
   diffs: [path: string, hunks: Hunk[]][];
   renames: [path: string, oldPath: string][];
   [unit: `unit-${number}`]: Unit;
+  [reading: `reading-${number}`]: PieceResult[];
   [outcome: `outcome-${number}`]: PieceResult[];
   [draft: `draft-${string}`]: StoredResult;
 }

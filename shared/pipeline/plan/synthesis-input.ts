@@ -1,0 +1,43 @@
+import { byPlace, bySeverity } from '../../core/review/issue.ts';
+import type { PieceResult } from '../reviewer/piece-result.ts';
+import type { Claim, SynthesisInput } from '../synthesis/synthesis-prompt.ts';
+import { settle } from './coverage.ts';
+import type { Plan } from './plan.ts';
+
+/** Its prompt rests on the readings alone, in an order that does not depend on which were recalled. */
+export function synthesisInput(plan: Plan, units: PieceResult[][]): SynthesisInput {
+  const results = [...plan.recalled, ...units.flat()];
+  const parts = new Map<string, Set<string>>();
+  const names = new Map<string, string[]>();
+  for (const { path, summary, changed } of results) {
+    names.set(path, [...(names.get(path) ?? []), ...changed]);
+    if (summary) parts.set(path, (parts.get(path) ?? new Set<string>()).add(summary));
+  }
+  const suspicions = results.flatMap(({ suspected = [], findings }) =>
+    suspected.map(
+      ({ path, line, severity, title, concern, found }): Claim => ({
+        source: 'model',
+        path,
+        side: 'new',
+        startLine: line,
+        endLine: line,
+        severity,
+        title,
+        body: concern,
+        finding: found === undefined ? undefined : findings[found],
+      }),
+    ),
+  );
+  const unread = results.flatMap(({ path, unread, suspected }) =>
+    unread && !suspected ? [[path, unread] as const] : [],
+  );
+  return {
+    ...settle(plan, new Map(unread)),
+    summaries: new Map([...parts].map(([path, texts]) => [path, [...texts].sort().join(' ')])),
+    changedNames: [...new Set(plan.files.flatMap(({ path }) => [...(names.get(path) ?? [])].sort()))],
+    claims: [...plan.findings.map((finding) => ({ ...finding, finding })), ...suspicions].sort(
+      (a, b) => bySeverity(a, b) || byPlace(a, b),
+    ),
+    filesChosen: new Set(results.map(({ path }) => path)).size,
+  };
+}
