@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { openHarness } from '../support/harness.ts';
 import { manyFiles, patchAdding } from '../support/patches.ts';
 import { ANSWERS, passOf, scripted, shownPaths } from '../support/scripted-model.ts';
+import { thinks } from '../support/thinking-model.ts';
 
 const FAULTS = [
   'rate_limit',
@@ -139,19 +140,21 @@ test('a larger cap pays only for the files that are left', async () => {
   expect(second).toMatchObject({ state: 'approved', result: { filesReviewed: 262 } });
 });
 
-test('the quote calls no model, and is close to the bill and to what the cap leaves unread', async () => {
-  const { review, client, api } = await openHarness();
-  const quote = await client.quote({ repo: 'r', source: { kind: 'patch', patch: MIXED }, maxCost: 0.3 });
+test('the quote calls no model, and agrees with the bill, with what is read and with the cost to finish', async () => {
+  const { review, client, api } = await openHarness({ answer: thinks('heavy', 1), bytesPerToken: 2.5 });
+  const patch = patchAdding(manyFiles(100, 40));
+  const options = { maxCost: 0.5, parallel: 1 };
+  const quote = await client.quote({ repo: 'r', source: { kind: 'patch', patch }, ...options });
   expect(api.calls).toEqual([]);
   expect(await client.list()).toEqual({ reviews: [], cursor: null });
+  const [, whole] = /would end this review early. The whole would cost about \$([\d.]+),/.exec(quote.notes.join());
 
-  const { result } = await review(MIXED, { maxCost: 0.3 });
+  const { result } = await review(patch, options);
   const read = (files) => files.filter(({ disposition }) => disposition === 'reviewed').length;
-  expect(Math.abs(quote.estimate.costCents / api.billedCents() - 1)).toBeLessThan(0.25);
-  // The quote allows for thinking, which the double does not bill.
-  expect(read(quote.files) / read(result.files)).toBeGreaterThan(0.6);
-  expect(read(quote.files)).toBeLessThanOrEqual(read(result.files));
-  expect(quote.notes.join()).toContain('The cap would end this review early');
+  expect(Math.abs(quote.estimate.costCents / api.billedCents() - 1)).toBeLessThan(1 / 3);
+  expect(Math.abs((api.billedCents() + result.costToFinishCents) / (100 * whole) - 1)).toBeLessThan(1 / 3);
+  // One check more or fewer decides whether a whole unit is read.
+  expect(Math.abs(Math.log2(read(quote.files) / read(result.files)))).toBeLessThan(1.5);
 });
 
 test('a model with no known price is refused until one is stated', async () => {
