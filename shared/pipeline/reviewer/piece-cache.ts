@@ -3,8 +3,9 @@ import * as z from 'zod';
 import type { ResultCache } from '../../contracts/ports/result-cache.ts';
 import type { Side } from '../../core/diff/file-diff.ts';
 import { ToolRead } from '../../core/review/issue.ts';
+import { unread } from '../../core/review/unread.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
-import type { PieceResult, Raised } from './piece-result.ts';
+import { nothingRaised, type PieceResult, type Raised } from './piece-result.ts';
 import { readsChecker } from './tool-reads.ts';
 import type { ToolSources } from './tools.ts';
 
@@ -38,14 +39,24 @@ export class PieceCache<Result extends Cached> {
     );
   }
 
-  /** The earlier result, at the lines where its code now stands. */
+  /**
+   * The earlier result, at the lines where its code now stands. Where only its verdicts have lapsed, its reading is
+   * given back to be checked: a new reader would lack the neighbours from which the first one drew its suspicions.
+   */
   async get(key: string, pieces: Piece[]): Promise<Result | undefined> {
     const entry = await this.cache.get(key, this.entry);
     if (!entry) return undefined;
-    for (const { dismissalId } of entry.result.suppressed) {
-      if (!(await this.sources.dismissals()).has(dismissalId)) return undefined;
+    const result = moved(entry.result, entry.starts, startsOf(pieces));
+    if (await this.verdictsHold(result, entry.reads)) return result;
+    const suspected = result.suspected?.map(({ found, ...candidate }) => candidate);
+    return suspected && { ...result, ...nothingRaised(), suspected, unread: unread('reviewer_failed') };
+  }
+
+  private async verdictsHold({ suppressed }: Raised, reads: ToolRead[]): Promise<boolean> {
+    for (const { dismissalId } of suppressed) {
+      if (!(await this.sources.dismissals()).has(dismissalId)) return false;
     }
-    return (await this.stillHold(entry.reads)) ? moved(entry.result, entry.starts, startsOf(pieces)) : undefined;
+    return this.stillHold(reads);
   }
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { openHarness } from '../../../support/harness.ts';
 import { manyFiles, patchAdding, sourceOf } from '../../../support/patches.ts';
 import { createBranch } from '../../../support/repository.ts';
-import { ANSWERS, scripted, shownPaths } from '../../../support/scripted-model.ts';
+import { ANSWERS, refutes, scripted, shownPaths } from '../../../support/scripted-model.ts';
 
 const FILES = { ...manyFiles(19, 3), 'src/flawed.ts': 'BUG' };
 
@@ -57,7 +57,7 @@ test('a rebase costs nothing, and the issue and its fix follow their lines', asy
   expect(api.calls).toHaveLength(calls);
 });
 
-test('a result is read again once a file that its tools read has changed', async () => {
+test('a result is checked again, but not read again, once a file that its tools read has changed', async () => {
   const repository = createBranch({ 'guard.ts': 'checks\n' }, { 'a.ts': 'BUG\n' });
   const toolCalls = [{ name: 'read', input: { path: 'guard.ts' } }];
   const { review, callsTo } = await openHarness({
@@ -68,14 +68,31 @@ test('a result is read again once a file that its tools read has changed', async
   await review(repository);
   repository.commit({ 'guard.ts': 'no longer checks\n' });
   await review(repository);
-  expect(callsTo('read').map((call) => shownPaths(call).sort())).toEqual([
-    ['a.ts'],
-    ['other.ts'],
-    ['a.ts', 'guard.ts'],
+  expect(callsTo('read').map(shownPaths)).toEqual([['a.ts'], ['other.ts'], ['guard.ts']]);
+  expect(callsTo('confirm').flatMap(({ toolResults }) => toolResults)).toMatchObject([
+    { text: expect.stringContaining('1|checks') },
+    { text: expect.stringContaining('1|no longer checks') },
   ]);
 });
 
-test('a file whose check failed is not cached, though its clean neighbours are', async () => {
+test('a suspicion that only a reader of the whole change could have outlives the verdict on it', async () => {
+  const repository = createBranch({ 'guard.ts': 'checks\n' }, { 'a.ts': 'BUG\n', 'b.ts': 'callee\n' });
+  const read = (call) => (shownPaths(call).length === 1 ? { json: { candidates: [], summaries: [] } } : undefined);
+  const confirm = (call) => {
+    if (call.turn === 1) return { toolCalls: [{ name: 'read', input: { path: 'guard.ts' } }] };
+    return call.toolResults[0].text.includes('no longer') ? undefined : refutes(call);
+  };
+  const { review } = await openHarness({ answer: scripted({ read, confirm }) });
+  expect((await review(repository)).state).toBe('approved');
+
+  repository.git('checkout', '-q', 'main');
+  repository.commit({ 'guard.ts': 'no longer checks\n' });
+  repository.git('rebase', '-q', 'main', 'feature');
+
+  expect((await review(repository)).state).toBe('changes_requested');
+});
+
+test('a file whose check failed goes straight to the check in the next round', async () => {
   const { review, api, callsTo } = await openHarness({ answer: scripted({ confirm: () => ({ fault: 'too_large' }) }) });
   await review(patchAdding(FILES));
   api.answer = scripted();
@@ -83,5 +100,6 @@ test('a file whose check failed is not cached, though its clean neighbours are',
     complete: true,
     issues: [{ path: 'src/flawed.ts' }],
   });
-  expect(shownPaths(callsTo('read')[1])).toEqual(['src/flawed.ts']);
+  expect(callsTo('read')).toHaveLength(1);
+  expect(shownPaths(callsTo('confirm').at(-1))).toEqual(['src/flawed.ts']);
 });
