@@ -72,11 +72,11 @@ export async function confirm(
     return Promise.all(
       verdicts.map(async (verdict, index): Promise<Checked> => {
         const checked = await checkEvidence(brief, pieces, candidates[index] as Candidate, verdict);
-        const isOpen =
-          checked.outcome === 'undecided' || (checked.outcome === 'refuted' && isBlocking(checked.candidate));
-        if (conversation.wasHurried && isOpen) return { ...checked, outcome: 'hurried' };
+        const declined = verdict.finding?.declined?.trim() || undefined;
+        if (conversation.wasHurried && needsFullCheck({ ...checked, declined }))
+          return { ...checked, outcome: 'hurried' };
         const dismissalId = dismissed[index]?.find(({ id }) => id === verdict.finding?.dismissedAs)?.id;
-        return { ...checked, declined: verdict.finding?.declined?.trim() || undefined, dismissalId };
+        return { ...checked, declined, dismissalId };
       }),
     );
   };
@@ -92,6 +92,13 @@ export async function confirm(
     throw error;
   });
   return first.map((entry, index) => (entry.outcome === 'misquoted' ? (second[index] ?? entry) : entry));
+}
+
+/** A model that was not allowed to look further may raise a blocker, but not refute, decline or lower one. */
+function needsFullCheck({ candidate, outcome, declined }: Checked): boolean {
+  if (outcome === 'undecided') return true;
+  if (outcome === 'misquoted' || !isBlocking(candidate)) return false;
+  return typeof outcome !== 'object' || declined !== undefined || !isBlocking(outcome);
 }
 
 function pastIssues(candidate: Candidate, all: PastIssue[]): object {

@@ -59,6 +59,7 @@ export class Conversation {
       this.prompt = { ...this.opening, model };
       this.bound = boundOf(this.prompt);
       this.toolRounds = 0;
+      this.wasHurried = false;
       return this.converse(schema, isSound).catch((error: unknown) => {
         // The account need not have access to a model that nobody chose.
         throw error instanceof WinnowError && error.code === 'model_setup' ? refusal : error;

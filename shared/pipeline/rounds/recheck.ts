@@ -57,9 +57,13 @@ export async function recheck(reviewer: Reviewer, standing: Fate[], code: HeadCo
     throw error;
   });
   if (!checked) return [];
+  // A check that the cap cut short must not make its issue look freshly confirmed, or no round would ask again.
+  const answered = issues
+    .map((issue, index) => ({ issue, outcome: checked[index]?.outcome }))
+    .filter(({ outcome }) => outcome !== 'hurried');
   return Promise.all(
-    issues.map(async (issue, index): Promise<Issue> => {
-      if (checked[index]?.outcome === 'refuted') return { ...issue, status: 'fixed', fix: null };
+    answered.map(async ({ issue, outcome }): Promise<Issue> => {
+      if (outcome === 'refuted') return { ...issue, status: 'fixed', fix: null };
       const { anchor, path } = issue;
       const kept = await Promise.all((anchor?.reads ?? []).map(stillHold.renew));
       const { frame, view = anchor?.view } = await code.file(path);

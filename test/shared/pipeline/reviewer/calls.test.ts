@@ -1,0 +1,117 @@
+import { describe, expect, test } from '@jest/globals';
+import { APART, openHarness } from '../../../support/harness.ts';
+import { manyFiles, patchAdding } from '../../../support/patches.ts';
+import { ANSWERS, passOf, refutes, scripted, shownPaths } from '../../../support/scripted-model.ts';
+import { until } from '../../../support/until.ts';
+
+const FLAWED = patchAdding({ 'a.ts': 'BUG one' });
+/** Pays for one call with the least room for output, and after a typical answer for no other. */
+const ONE_CALL = 0.125;
+const thinks = (thinkingTokens) => (call) => ({ ...ANSWERS[passOf(call)](call), thinkingTokens });
+
+test('five full units are in flight at once under the default cap', async () => {
+  const { submit, ended, client, callsTo } = await openHarness({ answer: () => ({ fault: 'hang' }) });
+  const review = await submit(patchAdding(manyFiles(20, 230)), { parallel: 5 });
+  await until(() => callsTo('read').length === 5);
+  await client.cancel(review.id);
+  await ended(review);
+  expect(callsTo('read').map(({ prompt }) => prompt.length > 50_000)).toEqual(Array(5).fill(true));
+});
+
+test('a call gets 16,000 tokens for its output, and is not made with fewer than 8,000', async () => {
+  const { review, api } = await openHarness();
+  expect((await review(FLAWED, { maxCost: 0.088 })).result.files).toMatchObject([{ reasonCode: 'cap' }]);
+  expect(api.calls).toEqual([]);
+  await review(FLAWED);
+  expect(api.calls.map(({ body }) => body.max_tokens)).toEqual([16_000, 16_000]);
+});
+
+test.each(['overloaded', 'unavailable', 'mid_stream_overload'])(
+  'an outage (%s) is named and is free',
+  async (fault) => {
+    const { review } = await openHarness({ answer: () => ({ fault }) });
+    expect((await review(FLAWED)).result).toMatchObject({
+      complete: false,
+      files: [{ reasonCode: 'model_outage' }],
+      usage: { costCents: 0 },
+    });
+  },
+);
+
+test('a rate limit is waited out for longer than any other fault', async () => {
+  const { review } = await openHarness({
+    answer: scripted({ read: ({ number }) => (number <= 10 ? { fault: 'rate_limit', retryAfter: 0 } : undefined) }),
+  });
+  expect((await review(FLAWED)).result).toMatchObject({ complete: true, issues: [{ path: 'a.ts' }] });
+});
+
+test('a refusal goes once to the older model of the same price', async () => {
+  const refusal = { text: '', stopReason: 'refusal' };
+  const { review, api, callsTo } = await openHarness({ answer: () => refusal });
+  expect((await review(FLAWED)).result.files).toMatchObject([{ reasonCode: 'refused' }]);
+  expect(callsTo('read').map(({ body }) => body.model)).toEqual(['claude-sonnet-5-6', 'claude-sonnet-5-5']);
+
+  api.answer = (call) => (call.body.model === 'claude-sonnet-5-6' ? refusal : scripted()(call));
+  expect((await review(FLAWED)).result).toMatchObject({ complete: true, issues: [{ path: 'a.ts' }] });
+});
+
+test('instalments under one cap each get further, and pay for no reading twice', async () => {
+  const files = { ...manyFiles(7, 3), 'auth/flawed.ts': 'BUG' };
+  const { review, callsTo } = await openHarness({ env: APART, answer: thinks(3500) });
+  const reviewed = [0];
+  do {
+    const { result } = await review(patchAdding(files), { maxCost: 0.25 });
+    expect(result.filesReviewed).toBeGreaterThan(reviewed.at(-1));
+    expect(result.usage.costCents).toBeLessThanOrEqual(25);
+    reviewed.push(result.filesReviewed);
+  } while (reviewed.at(-1) < 8);
+  expect(reviewed.length).toBeGreaterThan(2);
+  expect(callsTo('read').flatMap(shownPaths).sort()).toEqual(Object.keys(files).sort());
+});
+
+test('a reading whose check could not be paid for goes straight to the check in the next round', async () => {
+  const { review, api } = await openHarness({ answer: thinks(3500) });
+  expect((await review(FLAWED, { maxCost: ONE_CALL })).result).toMatchObject({
+    complete: false,
+    unconfirmed: [{ reasonCode: 'cap' }],
+  });
+  expect((await review(FLAWED)).result).toMatchObject({ complete: true, issues: [{ path: 'a.ts' }] });
+  expect(api.calls.map(passOf).slice(0, 2)).toEqual(['read', 'confirm']);
+  expect(api.calls.filter((call) => passOf(call) === 'read')).toHaveLength(1);
+});
+
+describe('when the cap will pay for no further call', () => {
+  test('the model must answer, and a blocker that it confirms stands', async () => {
+    const { review, callsTo } = await openHarness();
+    expect((await review(FLAWED, { maxCost: ONE_CALL })).result).toMatchObject({
+      assessment: 'request_changes',
+      complete: true,
+    });
+    expect(callsTo('confirm')[0].lastText).toContain('Answer now.');
+  });
+
+  test.each([
+    ['refuted', refutes],
+    ['declined', (call) => ANSWERS.confirm(call, { declined: 'The caller may check it.' })],
+    ['lowered', (call) => ANSWERS.confirm(call, { severity: 'low' })],
+  ])('a blocker that is %s approves only after a check with room to look', async (_, confirm) => {
+    const { review, callsTo } = await openHarness({ answer: scripted({ confirm }) });
+    expect((await review(FLAWED, { maxCost: ONE_CALL })).result).toMatchObject({
+      assessment: 'needs_discussion',
+      files: [{ reasonCode: 'cap' }],
+    });
+    expect((await review(FLAWED)).state).toBe('approved');
+    expect([callsTo('read').length, callsTo('confirm').length]).toEqual([1, 2]);
+  });
+
+  test('an earlier blocker is not called fixed, and is asked about again in the next round', async () => {
+    const { review, api } = await openHarness();
+    await review(FLAWED);
+    api.answer = scripted({ read: () => ({ json: { candidates: [], summaries: [] } }), confirm: refutes });
+    const guarded = patchAdding({ 'a.ts': 'guard();\nBUG one' });
+    const calls = api.calls.length;
+    expect((await review(guarded, { maxCost: ONE_CALL })).result.issues).toMatchObject([{ status: 'open' }]);
+    expect(api.calls.slice(calls).map(passOf)).toEqual(['read', 'confirm']);
+    expect((await review(guarded)).result.issues).toMatchObject([{ status: 'fixed' }]);
+  });
+});
