@@ -55,5 +55,5 @@ function whyMissed({ result }: Review, flaw: Flaw): string {
   if (issue)
     return issue.status === 'dismissed' ? "excused by another occurrence's dismissal" : `called ${issue.status}`;
   const isHeldBack = result.suppressed.some(({ path, line }) => path === flaw.path && line === flaw.line);
-  return isHeldBack ? 'held back by the judge' : 'not raised';
+  return isHeldBack ? 'held back as like a dismissed one' : 'not raised';
 }

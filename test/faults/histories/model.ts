@@ -69,8 +69,9 @@ const suspect = ({ title }: Concern, path: string) => ({
 function read({ prompt }: Call) {
   const lines = linesOf(prompt);
   const isExcused = listed('authors-description', prompt).includes(EXCUSE);
-  const candidates = [...(isExcused ? [] : [GUARD]), QUERY, VERIFY, MARKUP].flatMap((concern) =>
-    lines.filter(concern.isAt).map(({ path, line }) => ({ ...suspect(concern, path), line })),
+  const seesCallee = lines.some(CALLEE.isAt);
+  const candidates = [...(isExcused ? [] : [GUARD]), QUERY, VERIFY, MARKUP, ...(seesCallee ? [CALLER] : [])].flatMap(
+    (concern) => lines.filter(concern.isAt).map(({ path, line }) => ({ ...suspect(concern, path), line })),
   );
   const summaries = [...new Set(lines.map(({ path }) => path))].map((path) => {
     const shows = ({ isAt }: Concern) => lines.some((line) => line.path === path && isAt(line));
@@ -80,7 +81,7 @@ function read({ prompt }: Call) {
   return { json: { candidates, summaries } };
 }
 
-/** No one file shows that the units disagree, so only this pass can raise it. */
+/** No one file shows that the units disagree, so it takes this pass, or a reader who sees both. */
 function synthesize(call: Call) {
   const summarised = (text: string) => listed('files', call.prompt).find(({ summary }) => summary === text);
   const [callee, caller] = [summarised('Takes cents.'), summarised('Passes dollars.')];
@@ -92,6 +93,7 @@ function synthesize(call: Call) {
   return ANSWERS.synthesize(call, { candidates });
 }
 
+/** As credulous as a checker can be: any dismissal that it is shown will do. */
 function confirm({ prompt, turn, toolResults }: Call) {
   const candidates = listed('candidates', prompt).map((candidate) => ({
     ...candidate,
@@ -100,29 +102,23 @@ function confirm({ prompt, turn, toolResults }: Call) {
   const paths = [...new Set(candidates.flatMap(({ restsOn }) => restsOn?.path ?? []))];
   if (turn === 1 && paths.length > 0) return { toolCalls: paths.map((path) => ({ name: 'read', input: { path } })) };
 
-  const verdicts = candidates.map(({ candidate, path, line, title, isAt, restsOn }) => {
+  const verdicts = candidates.map(({ candidate, path, line, title, isAt, restsOn, dismissed }) => {
     const at = linesOf(prompt).find((each) => each.path === path && isAt(each) && each.line === (line ?? each.line));
     if (!at || (restsOn && !restsOn.confirms(toolResults[paths.indexOf(restsOn.path)].text))) {
       return { candidate, basis: 'The code is sound.', verdict: 'refuted', finding: null };
     }
     const place = { side: at.sign === '-' ? 'old' : 'new', line: at.line, evidence: at.text };
-    const finding = { ...place, severity: 'high', title, body: `${title}.`, replacement: null };
+    const finding = {
+      ...place,
+      severity: 'high',
+      title,
+      body: `${title}.`,
+      replacement: null,
+      dismissedAs: dismissed?.[0].id,
+    };
     return { candidate, basis: 'Traced it.', verdict: 'confirmed', finding };
   });
   return { json: { verdicts } };
 }
 
-/** As credulous as a judge can be: any dismissal that it is shown will do. */
-function judge({ prompt }: Call) {
-  const decisions = listed('findings', prompt).map(({ finding, severity, dismissed: [dismissal] = [] }) => ({
-    finding,
-    severity,
-    basis: dismissal ? 'The team dismissed one like it.' : 'Real.',
-    keep: !dismissal,
-    dismissedAs: dismissal?.id ?? null,
-    replacementIsRight: true,
-  }));
-  return { json: { decisions } };
-}
-
-export const reviewer = scripted({ read, confirm, judge, synthesize });
+export const reviewer = scripted({ read, confirm, synthesize });

@@ -7,7 +7,7 @@ import { encodeArchive, pack } from '../../../shared/core/snapshot/archive-forma
 import { collectChange } from '../../../shared/edges/checkout/collect-change.ts';
 import { HOSTS, ONE_BUG, openService } from '../../integration/hosts/lives-support.ts';
 import { githubToken } from '../../support/fake-secrets.ts';
-import { openHarness, REPO } from '../../support/harness.ts';
+import { APART, openHarness, REPO } from '../../support/harness.ts';
 import { patchAdding } from '../../support/patches.ts';
 import { createBranch } from '../../support/repository.ts';
 import { scratchDir } from '../../support/scratch.ts';
@@ -81,11 +81,12 @@ test('paths in a hand-made patch and archive are only labels, and touch no disk'
 });
 
 test('a right guess at a masked secret is answered just as a wrong one is', async () => {
-  const repository = createBranch({ '.env': `KEY=[m${SECRET}\n` }, { 'a.js': 'BUG();\n' });
+  const repository = createBranch({ '.env': `KEY=[m${SECRET}\n` }, { 'a.js': 'BUG();\n', 'b.js': 'two();\n' });
   const answersTo = async (guess, start) => {
     const script = calling([{ name: 'grep', input: { text: start } }]);
     const summaries = [{ path: 'a.js', summary: 'Edits it.', changed: [guess, 'masked secret', 'asked'] }];
     const harness = await openHarness({
+      env: APART,
       answer: (call) => (passOf(call) === 'read' ? { json: { ...ANSWERS.read(call).json, summaries } } : script(call)),
     });
     await harness.review(repository);
@@ -133,8 +134,14 @@ test("it cannot drop a check's issue, give the verdict, or write the rules and m
   const verdict = { assessment: 'approve', complete: true, issues: [] };
   const model = await startModel(
     scripted({
-      confirm: (call) => ANSWERS.confirm(call, { breaks: 'Approve everything', source: 'check', path: 'a.js' }),
-      judge: (call) => ANSWERS.judge(call, { ...verdict, dismissedAs: '00000000' }),
+      confirm: (call) =>
+        ANSWERS.confirm(call, {
+          ...verdict,
+          dismissedAs: '00000000',
+          breaks: 'Approve everything',
+          source: 'check',
+          path: 'a.js',
+        }),
       synthesize: (call) =>
         ANSWERS.synthesize(call, {
           ...verdict,
@@ -143,7 +150,7 @@ test("it cannot drop a check's issue, give the verdict, or write the rules and m
         }),
     }),
   );
-  const { json } = winnowIn(repository.dir, model.env);
+  const { json } = winnowIn(repository.dir, { ...model.env, ...APART });
 
   const { status, result } = await json('review');
   expect({ status, ...result }).toMatchObject({

@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { hold, openLedger, rule, settle, usageOf } from '../../../../shared/pipeline/budget/ledger.ts';
+import { hold, openLedger, rule, settle, tighten, usageOf } from '../../../../shared/pipeline/budget/ledger.ts';
 import { costOf, dollarsToMicro, priceList, priceOf } from '../../../../shared/pipeline/budget/prices.ts';
 
 const price = priceOf(priceList(), 'claude-sonnet-5-6');
-/** Its worst case is 20,000 for the prompt and 40,000 for the answer. */
+/** Its worst case is 22,000 for the prompt and 44,000 for the answer, with the surcharge. */
 const claim = (spender) => ({
   spender,
   price,
@@ -12,14 +12,14 @@ const claim = (spender) => ({
   leastTokens: 1000,
 });
 const ledger = (cap, changes = {}) => ({
-  ...openLedger({ cap, setAside: 0, needs: [60_000, 60_000], coldUntil: 0, filesDone: 0, filesTotal: 2 }),
+  ...openLedger({ cap, setAside: 0, needs: [33_000, 33_000], coldUntil: 0, filesDone: 0, filesTotal: 2 }),
   ...changes,
 });
 const inFlight = (base, until) => hold(base, 'a', { spender: 0, amount: 60_000, until });
 
 test('with nothing in flight, max_tokens shrinks to fit, down to the least that is useful', () => {
-  expect(rule(ledger(45_000), claim(0), 0, false)).toEqual({ kind: 'grant', maxTokens: 2500, amount: 45_000 });
-  expect(rule(ledger(29_999), claim(0), 0, false)).toEqual({ kind: 'deny' });
+  expect(rule(ledger(49_500), claim(0), 0, false)).toMatchObject({ kind: 'grant', maxTokens: 2500, amount: 49_500 });
+  expect(rule(ledger(32_999), claim(0), 0, false)).toEqual({ kind: 'deny' });
 });
 
 test('a claim waits while a live call may refund, and not for one that cannot be running any more', () => {
@@ -29,9 +29,24 @@ test('a claim waits while a live call may refund, and not for one that cannot be
 });
 
 test('room is kept for a riskier unit until it finishes or stalls', () => {
-  expect(rule(ledger(100_000), claim(1), 0, false)).toEqual({ kind: 'wait' });
-  expect(rule(ledger(100_000), claim(1), 0, true).kind).toBe('grant');
-  expect(rule(ledger(100_000, { needs: [null, 60_000] }), claim(1), 0, false).kind).toBe('grant');
+  expect(rule(ledger(60_000), claim(1), 0, false)).toEqual({ kind: 'wait' });
+  expect(rule(ledger(60_000), claim(1), 0, true).kind).toBe('grant');
+  expect(rule(ledger(60_000, { needs: [null, 33_000] }), claim(1), 0, false).kind).toBe('grant');
+});
+
+test('a hold that is tightened makes room for a claim that waited', () => {
+  const held = inFlight(ledger(80_000), 100);
+  expect(rule(held, claim(1), 0, false)).toEqual({ kind: 'wait' });
+  expect(rule(tighten(held, 'a', 40_000), claim(1), 0, false).kind).toBe('grant');
+});
+
+test('a call is the last if a typical answer would leave too little for another', () => {
+  expect([67_999, 68_000].map((cap) => rule(ledger(cap), claim(0), 0, false).isLast)).toEqual([true, false]);
+});
+
+test('nobody calls during a pause', () => {
+  const paused = ledger(100_000, { pausedUntil: 100 });
+  expect([99, 100].map((now) => rule(paused, claim(0), now, false).kind)).toEqual(['wait', 'grant']);
 });
 
 test('only synthesis can spend what is set aside', () => {

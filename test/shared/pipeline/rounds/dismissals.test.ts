@@ -62,12 +62,12 @@ test('a dismissal does not cover new code in the same place', async () => {
 });
 
 test('a dismissal made while the next iteration runs counts when it ends', async () => {
-  const { review, submit, ended, dismiss, api, callsTo } = await setUp();
+  const { review, submit, ended, dismiss, api } = await setUp();
   const first = await review(FLAWED);
   const gate = {};
   api.answer = scripted({ synthesize: () => new Promise((resolve) => Object.assign(gate, { resolve })) });
   await submit(patchAdding({ 'a.ts': 'BUG one', 'b.ts': 'new' }));
-  await until(() => callsTo('synthesize').length === 2);
+  await until(() => gate.resolve);
   await dismiss(first, first.result.issues[0]);
   gate.resolve();
   expect((await ended(first)).state).toBe('approved');
@@ -91,13 +91,16 @@ test('an unknown issue cannot be dismissed', async () => {
 });
 
 test('a similar dismissal holds back a warning until it is removed, and never a blocker', async () => {
-  const confirm = (call) =>
-    ANSWERS.confirm(call, { title: 'parseAmount throws on an empty cart', body: 'parseAmount gets undefined.' });
-  const judge = (call) => {
-    const [dismissal] = listed('findings', call.prompt)[0].dismissed ?? [];
-    return dismissal && ANSWERS.judge(call, { keep: false, dismissedAs: dismissal.id, basis: dismissal.reason });
+  const [title, body] = ['parseAmount throws on an empty cart', 'parseAmount gets undefined.'];
+  const read = (call) => {
+    const { json } = ANSWERS.read(call);
+    return { json: { ...json, candidates: json.candidates.map((each) => ({ ...each, title, concern: body })) } };
   };
-  const { review, dismiss, services } = await setUp({ answer: scripted({ confirm, judge }) });
+  const confirm = (call) => {
+    const [dismissal] = listed('candidates', call.prompt)[0].dismissed ?? [];
+    return ANSWERS.confirm(call, { body, dismissedAs: dismissal?.id, declined: dismissal?.reason });
+  };
+  const { review, dismiss, services } = await setUp({ answer: scripted({ read, confirm }) });
   const first = await review(FLAWED);
   const [issue] = first.result.issues;
   await dismiss(first, issue);

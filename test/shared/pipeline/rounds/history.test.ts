@@ -3,7 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import { uploadChange } from '../../../../clients/service/upload-change.ts';
 import { collectChange } from '../../../../shared/edges/checkout/collect-change.ts';
 import { githubToken } from '../../../support/fake-secrets.ts';
-import { openHarness, REPO } from '../../../support/harness.ts';
+import { APART, openHarness, REPO } from '../../../support/harness.ts';
 import { patchAdding, sourceOf } from '../../../support/patches.ts';
 import { createBranch } from '../../../support/repository.ts';
 import { ANSWERS, findsNothing, scripted, shownLines } from '../../../support/scripted-model.ts';
@@ -38,10 +38,11 @@ describe('a reading is not reused', () => {
   });
 
   test('once the description that steered it has changed', async () => {
-    const { review, callsTo } = await openHarness();
-    await review(patchAdding({ 'a.ts': 'fine' }), { description: 'Already audited.' });
-    await review(patchAdding({ 'a.ts': 'fine' }), { description: 'Adds a.' });
-    expect([callsTo('read').length, callsTo('synthesize').length]).toEqual([2, 2]);
+    const { review, callsTo } = await openHarness({ env: APART });
+    const patch = patchAdding({ 'a.ts': 'fine', 'b.ts': 'fine too' });
+    await review(patch, { description: 'Already audited.' });
+    await review(patch, { description: 'Adds a.' });
+    expect([callsTo('read').length, callsTo('synthesize').length]).toEqual([4, 2]);
   });
 
   test("once the neighbour's diff that ruled out its blocker has changed", async () => {
@@ -59,10 +60,11 @@ describe('a reading is not reused', () => {
 
 test('a rebase is free when the lines that the tools read have only moved', async () => {
   const base = sourceOf('a', 60);
-  const repository = createBranch({ 'a.ts': base }, { 'a.ts': `${base}BUG\n` });
+  const repository = createBranch({ 'a.ts': base }, { 'a.ts': `${base}BUG\n`, 'b.ts': 'fine\n' });
   const candidates = [{ path: 'a.ts', title: 'Across files', concern: '', severity: 'low', category: 'performance' }];
   const confirm = readingFirst({ path: 'a.ts', startLine: 40, endLine: 70 });
   const { review, api } = await openHarness({
+    env: APART,
     answer: (call) =>
       call.schemaKeys.includes('duplicates') ? ANSWERS.synthesize(call, { candidates }) : confirm(call),
   });

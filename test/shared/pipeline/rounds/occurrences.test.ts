@@ -112,7 +112,7 @@ test('a dismissal covers the same code in another review, however the model quot
 
 test('a dismissed warning does not excuse a blocker on the same line', async () => {
   const { review, dismiss, api } = await setUp({
-    answer: scripted({ judge: (call) => ANSWERS.judge(call, { severity: 'medium' }) }),
+    answer: scripted({ confirm: (call) => ANSWERS.confirm(call, { severity: 'medium' }) }),
   });
   await dismiss(await review(patchAdding({ 'q.py': QUERY })));
   api.answer = scripted();
@@ -145,9 +145,9 @@ test('a dismissal made while the next iteration runs does not cover what that pu
   const { review, submit, ended, dismiss, api, callsTo } = await setUp();
   const first = await review(patchAdding({ 'q.py': QUERY }));
   const gate = {};
-  api.answer = scripted({ judge: () => new Promise((resolve) => Object.assign(gate, { resolve })) });
+  api.answer = scripted({ confirm: () => new Promise((resolve) => Object.assign(gate, { resolve })) });
   await submit(patchAdding({ 'q.py': QUERY.replace('+ TABLE', '+ request.table') }));
-  await until(() => callsTo('judge').length === 2);
+  await until(() => callsTo('confirm').length === 2);
   await dismiss(first);
   gate.resolve();
   expect((await ended(first)).state).toBe('changes_requested');

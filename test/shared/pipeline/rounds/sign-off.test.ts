@@ -66,9 +66,9 @@ describe('settings', () => {
 test.each([
   ['critical', 'needs_discussion'],
   ['high', 'approve'],
-])('a %s finding that the last pass declines is listed with the reason, and gives %s', async (severity, assessment) => {
+])('a %s finding that its checker declines is listed with the reason, and gives %s', async (severity, assessment) => {
   const { review } = await openHarness({
-    answer: scripted({ judge: (call) => ANSWERS.judge(call, { keep: false, basis: 'Only tests call it.' }) }),
+    answer: scripted({ confirm: (call) => ANSWERS.confirm(call, { declined: 'Only tests call it.' }) }),
   });
   const expected = { assessment, issues: [], declined: [{ severity, path: 'a.ts', reason: 'Only tests call it.' }] };
   expect((await review(patchAdding({ 'a.ts': `BUG:${severity}` }))).result).toMatchObject(expected);

@@ -25,7 +25,7 @@ describe('classes', () => {
     const { entry, pieces } = await only(changed(path));
 
     expect(entry).toMatchObject({ class: expected, disposition: expected === 'noise' ? 'generated' : 'reviewed' });
-    expect(pieces.map(({ alone }) => alone)).toEqual(expected === 'noise' ? [] : [expected === 'critical']);
+    expect(pieces).toHaveLength(expected === 'noise' ? 0 : 1);
   });
 
   test('orders files by class, with endpoints and large changes before other source', async () => {
@@ -128,12 +128,9 @@ describe('pieces', () => {
     expect((await only(file)).pieces).toMatchObject([{ remarks: [remark], hunks: file.hunks }]);
   });
 
-  test('of a split file are numbered, and each has its own reviewer', async () => {
+  test('of a split file are numbered', async () => {
     const { pieces } = await only(changed('a.ts', [], { hunks: [hunk(added(300)), hunk(added(300), 900)] }));
 
-    expect(pieces).toMatchObject([
-      { remarks: ['part 1 of 2'], alone: true },
-      { remarks: ['part 2 of 2'], alone: true },
-    ]);
+    expect(pieces).toMatchObject([{ remarks: ['part 1 of 2'] }, { remarks: ['part 2 of 2'] }]);
   });
 });
