@@ -109,7 +109,15 @@ describe('roles', () => {
 
   test('let only the API write keys, and no reviewer write a review', () => {
     expect(whoMayOnKey('dynamodb:PutItem', 'key#*')).toEqual(['api']);
-    expect(whoMayOnKey('dynamodb:PutItem', 'review#*')).toEqual(['api', 'conclude', 'fail', 'post', 'start', 'sync']);
+    expect(whoMayOnKey('dynamodb:PutItem', 'review#*')).toEqual([
+      'api',
+      'conclude',
+      'fail',
+      'post',
+      'prepare',
+      'start',
+      'sync',
+    ]);
     expect(whoMay('states:StartExecution')).toEqual(['api', 'sync']);
     expect(whoMay('s3:PutObject', '/results/')).toEqual(['synthesize']);
   });
