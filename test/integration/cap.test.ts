@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { openHarness } from '../support/harness.ts';
+import { APART, openHarness } from '../support/harness.ts';
 import { manyFiles, patchAdding } from '../support/patches.ts';
 import { ANSWERS, passOf, scripted, shownPaths } from '../support/scripted-model.ts';
 import { thinks } from '../support/thinking-model.ts';
@@ -90,9 +90,9 @@ const MIXED = patchAdding({
   ...manyFiles(2, 30, (index) => `auth/f${index}.ts`),
 });
 
-test.each([1, 5, 40])('a $0.20 cap is put to use, riskiest files first, with %i reviewers', async (parallel) => {
+test.each([1, 5, 40])('a $0.30 cap is put to use, riskiest files first, with %i reviewers', async (parallel) => {
   const { review, api } = await openHarness({ latencyMs: 5 });
-  const { result } = await review(MIXED, { maxCost: 0.2, parallel });
+  const { result } = await review(MIXED, { maxCost: 0.3, parallel });
   const read = result.files.filter(({ disposition }) => disposition === 'reviewed');
 
   expect(api.billedCents()).toBeGreaterThan(15);
@@ -169,7 +169,7 @@ test('a model with no known price is refused until one is stated', async () => {
 });
 
 test('large rule files are written to the prompt cache once, before the fan-out', async () => {
-  const { review, callsTo, api } = await openHarness({ latencyMs: 30 });
+  const { review, callsTo, api } = await openHarness({ latencyMs: 30, env: APART });
   // Loads the SDK, which would otherwise use up the other units' short wait.
   await review(patchAdding({ 'a.ts': 'x' }));
   api.calls.length = 0;

@@ -7,7 +7,7 @@ import { isActive } from '../../../shared/core/review/transitions.ts';
 import { manyFiles } from '../../support/patches.ts';
 import { createBranch } from '../../support/repository.ts';
 import { passOf, shownPaths } from '../../support/scripted-model.ts';
-import { assertIntact, eventually, kill, leftovers, UNIT_A_FILE, withRig } from './rig.ts';
+import { assertIntact, eventually, kill, leftovers, withRig } from './rig.ts';
 
 export const VICTIMS = ['command', 'worker', 'server'];
 /** `creation` is the first moments of the data folder, `preparation` lasts until the first call. */
@@ -16,7 +16,7 @@ export const PHASES = ['creation', 'preparation', 'calls'];
 const FILES = { ...manyFiles(7, 3), 'src/a-flaw.ts': 'BUG();\n' };
 const PARALLEL = 2;
 /** Too little for all the files, since the stand-in bills every call in full. */
-const CAP_CENTS = 40;
+const CAP_CENTS = 130;
 const REVIEW = ['review', '--parallel', `${PARALLEL}`, '--max-cost'];
 const FIRST = [...REVIEW, `${CAP_CENTS / 100}`];
 /** Past the time for which an execution may still be starting. */
@@ -76,7 +76,7 @@ async function reach(rig, phase, random) {
 export function crash({ victim, phase, seed }) {
   return withRig({ billAllOutput: true, latencyMs: 20 }, async (rig) => {
     const { api } = rig;
-    rig.cwd = createBranch({ '.winnow.yml': UNIT_A_FILE }, FILES).dir;
+    rig.cwd = createBranch({ 'README.md': 'A shop.\n' }, FILES).dir;
     const started = START[victim](rig);
     await started.ready;
     await reach(rig, phase, (what) => draw(victim, phase, seed, what));

@@ -35,8 +35,8 @@ const crowded = (isFresh, use) =>
 
 export function crowdOnEightReviews({ isFresh }) {
   return crowded(isFresh, async (rig, listed) => {
-    // Enough for a few calls, of the sixteen that they want.
-    const dailyCap = 0.2;
+    // Enough for a few calls, of the eight that they want.
+    const dailyCap = 0.6;
     const runs = await together(rig, dailyCap, (pr) => ({ pr, files: { [`f${pr}.ts`]: `call(${pr});` } }));
 
     for (const { status, stdout, stderr } of runs) {
@@ -53,7 +53,7 @@ export function crowdOnEightReviews({ isFresh }) {
 
 export function crowdOnOneReview({ isFresh }) {
   return crowded(isFresh, async (rig, listed) => {
-    const dailyCap = 3;
+    const dailyCap = 6;
     const runs = await together(rig, dailyCap, (at) => ({ pr: 1, files: { 'f.ts': `BUG(${at});` } }));
 
     for (const { status, stderr } of runs)

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { isActive } from '../../../shared/core/review/transitions.ts';
 import { manyFiles, patchAdding } from '../../support/patches.ts';
 import { createBranch } from '../../support/repository.ts';
-import { assertIntact, leftovers, UNIT_A_FILE, withRig } from './rig.ts';
+import { assertIntact, leftovers, withRig } from './rig.ts';
 
 const NAMES_THE_CAUSE = /disk (seems to be|is) full|no space left|file too large|SIGXFSZ/i;
 /** Tight, so that units wait for each other's refunds. */
-const REVIEW = ['review', '--max-cost', '0.15'];
+const REVIEW = ['review', '--max-cost', '0.25'];
 
 /**
  * Returns whether the review ran out of room.
@@ -21,7 +21,7 @@ export async function fillUp(openDisk, { kilobytes, atCall, isFresh, holdsTempor
   const disk = await openDisk();
   return withRig({}, async (rig) => {
     const { api } = rig;
-    rig.cwd = createBranch({ '.winnow.yml': UNIT_A_FILE }, manyFiles(4, 20)).dir;
+    rig.cwd = createBranch({ 'README.md': 'A shop.\n' }, manyFiles(4, 20)).dir;
     rig.home = join(disk.dir, 'home');
     if (holdsTemporary) {
       rig.temporary = join(disk.dir, 'temporary');

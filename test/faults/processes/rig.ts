@@ -9,8 +9,6 @@ import { startMessagesApi } from '../../support/messages-api/server.ts';
 import { scratchDir } from '../../support/scratch.ts';
 import { scripted } from '../../support/scripted-model.ts';
 
-/** Gives each file a reviewer of its own, so that small changes make many calls. */
-export const UNIT_A_FILE = "critical: ['**']\n";
 const PATIENCE_MS = 120_000;
 const INTEGRITY = `console.log(new (require('libsql'))(process.argv[1]).prepare('PRAGMA integrity_check').pluck().all()[0])`;
 
@@ -27,6 +25,8 @@ export async function withRig<T>(apiOptions, use: (rig) => Promise<T>): Promise<
       const [program, ...rest] = [...through, process.execPath, CLI_PATH, ...args];
       const own = {
         WINNOW_HOME: rig.home,
+        // Gives each file a reviewer of its own, so that small changes make many calls.
+        WINNOW_UNIT_TOKENS: '1',
         TMPDIR: rig.temporary,
         ...(through.length === 0 && { TEST_PROCESS_LOG: log }),
       };

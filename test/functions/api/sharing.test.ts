@@ -2,7 +2,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { settleHold, totalsOf, withoutAbandoned } from '../../../shared/pipeline/budget/account.ts';
 import { readPolicy } from '../../../shared/service/deployment/policy.ts';
-import { openHarness } from '../../support/harness.ts';
+import { APART, openHarness } from '../../support/harness.ts';
 import { manyFiles, patchAdding } from '../../support/patches.ts';
 import { scripted } from '../../support/scripted-model.ts';
 import { until } from '../../support/until.ts';
@@ -60,15 +60,15 @@ describe('spending caps', () => {
     const { submit, ended, api, http } = await openHarness({
       billAllOutput: true,
       latencyMs: 10,
-      env: { [name]: '0.30' },
+      env: { ...APART, [name]: '1.20' },
     });
     const started = await Promise.all(
-      [1, 2, 3, 4].map((pr) => submit(MANY_UNITS, { pr, repo: `repo${pr % 2}`, parallel: 12 })),
+      [1, 2, 3, 4].map((pr) => submit(MANY_UNITS, { pr, repo: `repo${pr % 2}`, parallel: 12, maxCost: 5 })),
     );
     const results = (await Promise.all(started.map(ended))).map(({ result }) => result);
 
-    expect(api.billedCents()).toBeLessThanOrEqual(30 * accounts);
-    expect(api.billedCents()).toBeGreaterThan(22 * accounts);
+    expect(api.billedCents()).toBeLessThanOrEqual(120 * accounts);
+    expect(api.billedCents()).toBeGreaterThan(100 * accounts);
     for (const { assessment, files } of results) {
       expect(assessment).toBe('needs_discussion');
       expect(files.map((file) => file.reason)).toContain(reason);

@@ -1,9 +1,11 @@
 import { describe, expect, test } from '@jest/globals';
-import { openHarness } from '../../support/harness.ts';
+import { deadlineOf } from '../../../shared/core/review/record.ts';
+import { ReviewStore } from '../../../shared/service/store/review-store.ts';
+import { APART, openHarness } from '../../support/harness.ts';
 import { manyFiles, patchAdding } from '../../support/patches.ts';
-import { ANSWERS, scripted } from '../../support/scripted-model.ts';
+import { ANSWERS, scripted, shownPaths } from '../../support/scripted-model.ts';
 
-const NOTHING = { candidates: [], summaries: [], verdicts: [], decisions: [], duplicates: [], summary: 'Fine.' };
+const NOTHING = { candidates: [], summaries: [], verdicts: [], duplicates: [], summary: 'Fine.' };
 const FAULTS = {
   ...Object.fromEntries(
     [
@@ -34,18 +36,22 @@ const FAULTS = {
 };
 const FLAWED = patchAdding({ 'a.ts': 'BUG' });
 const CLEAN = patchAdding({ 'a.ts': 'fine' });
+const CLEAN_PAIR = patchAdding({ 'a.ts': 'fine', 'b.ts': 'fine' });
 
-describe.each(['read', 'confirm', 'judge', 'synthesize'])('a model that always fails to %s', (pass) => {
+describe.each(['read', 'confirm', 'synthesize'])('a model that always fails to %s', (pass) => {
   test.each(Object.keys(FAULTS))('with %s leaves the review incomplete', async (name) => {
-    const { review, api, callsTo } = await openHarness({ answer: scripted({ [pass]: () => FAULTS[name] }) });
+    const { review, api, callsTo } = await openHarness({
+      answer: scripted({ [pass]: () => FAULTS[name] }),
+      env: APART,
+    });
 
-    const { state, result } = await review(pass === 'read' || pass === 'synthesize' ? CLEAN : FLAWED);
+    const { state, result } = await review({ read: CLEAN, confirm: FLAWED, synthesize: CLEAN_PAIR }[pass]);
 
     expect(callsTo(pass).length).toBeGreaterThan(0);
     expect([state, result.assessment, result.complete]).toEqual(['changes_requested', 'needs_discussion', false]);
     if (pass === 'synthesize') expect(result.notes.join()).toContain('did not finish');
     else expect(result.files[0]).toMatchObject({ disposition: 'unreviewed', reason: expect.any(String) });
-    if (pass === 'confirm' || pass === 'judge') expect(result.unconfirmed).toMatchObject([{ path: 'a.ts', line: 1 }]);
+    if (pass === 'confirm') expect(result.unconfirmed).toMatchObject([{ path: 'a.ts', line: 1 }]);
     expect(result.usage.costCents).toBeGreaterThanOrEqual(api.billedCents() - 1e-9);
     expect(api.rejected).toEqual([]);
   });
@@ -57,14 +63,14 @@ test.each(['rate_limit', 'server_error', 'drop', 'refusal', 'max_tokens', 'JSON 
     const { review } = await openHarness({
       answer: scripted({ read: (call) => (call.number === 1 ? FAULTS[name] : undefined) }),
     });
-    expect(await review(CLEAN)).toMatchObject({ state: 'approved', result: { complete: true, usage: { calls: 3 } } });
+    expect(await review(CLEAN)).toMatchObject({ state: 'approved', result: { complete: true, usage: { calls: 2 } } });
   },
 );
 
-test('an answer that was cut off is asked for again with three times the room', async () => {
+test('an answer that was cut off is asked for again with more room', async () => {
   const { review, callsTo } = await openHarness({ answer: scripted({ read: () => FAULTS.max_tokens }) });
   await review(CLEAN);
-  expect(callsTo('read').map(({ body }) => body.max_tokens)).toEqual([4096, 12_288]);
+  expect(callsTo('read').map(({ body }) => body.max_tokens)).toEqual([16_000, 24_000]);
 });
 
 test.each([
@@ -73,7 +79,12 @@ test.each([
     { read: (call) => JSON.parse(JSON.stringify(ANSWERS.read(call)).replaceAll('a.ts', 'b.ts')) },
   ],
   ['no verdict on a candidate', { confirm: () => ({ json: { verdicts: [] } }) }],
-  ['no decision on a finding', { judge: () => ({ json: { decisions: [] } }) }],
+  [
+    'a confirmation without its finding',
+    {
+      confirm: () => ({ json: { verdicts: [{ candidate: 1, basis: 'Real.', verdict: 'confirmed', finding: null }] } }),
+    },
+  ],
 ])('an answer with %s is not taken as clean', async (_, overrides) => {
   const { review } = await openHarness({ answer: scripted(overrides) });
   expect((await review(FLAWED)).result).toMatchObject({ assessment: 'needs_discussion', complete: false });
@@ -92,7 +103,7 @@ test('with no key the checks run, the code is unreviewed, and the result says so
 });
 
 test('a rejected key cancels the review with the cause, and stops the other units', async () => {
-  const { review, api } = await openHarness({ env: { ANTHROPIC_API_KEY: 'wrong-key' } });
+  const { review, api } = await openHarness({ env: { ...APART, ANTHROPIC_API_KEY: 'wrong-key' } });
   const ended = await review(patchAdding(manyFiles(8, 3, (index) => `auth/f${index}.ts`)), { parallel: 1 });
   expect(ended).toMatchObject({ state: 'cancelled', result: null, error: { code: 'model_setup' } });
   expect(ended.error.message).toContain('ANTHROPIC_API_KEY');
@@ -107,7 +118,7 @@ test('a reviewer that crashes costs its own files only', async () => {
       get: (key) => (key.endsWith('unit-0.json') ? Promise.reject(new Error('disk')) : services.blobs.get(key)),
     },
   });
-  const { review, states } = await openHarness({ adapt });
+  const { review, states } = await openHarness({ adapt, env: APART });
   const { result } = await review(patchAdding({ 'auth/a.ts': 'fine', 'b.ts': 'fine' }));
   expect(result.files.map(({ disposition, reason }) => [disposition, reason])).toEqual([
     ['unreviewed', 'reviewer failed'],
@@ -136,13 +147,15 @@ test('a result that cannot be stored cancels the review, and the cause goes to t
 test('at the deadline, what was found is kept and the rest is listed as unread', async () => {
   const realNow = Date.now;
   const answer = scripted({
-    read: (call) => {
-      if (!call.prompt.includes('b.ts')) return undefined;
-      Date.now = () => realNow() + 8.5 * 60_000;
+    read: async (call) => {
+      if (!shownPaths(call).includes('auth/b.ts')) return undefined;
+      const [{ id }] = (await client.list()).reviews;
+      const ahead = deadlineOf(await new ReviewStore(services).get(id)) - 90_000 - realNow();
+      Date.now = () => realNow() + ahead;
       return { fault: 'hang' };
     },
   });
-  const { review } = await openHarness({ answer });
+  const { review, client, services } = await openHarness({ answer, env: APART });
   try {
     const { result } = await review(patchAdding({ 'auth/a.ts': 'BUG', 'auth/b.ts': 'fine', 'c.ts': 'fine' }), {
       parallel: 1,

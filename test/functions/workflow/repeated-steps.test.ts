@@ -2,7 +2,7 @@
 import { expect, test } from '@jest/globals';
 import { runStep } from '../../../functions/workflow/steps.ts';
 import { WinnowError } from '../../../shared/core/base/errors.ts';
-import { openHarness } from '../../support/harness.ts';
+import { APART, openHarness } from '../../support/harness.ts';
 import { patchAdding } from '../../support/patches.ts';
 import { scripted } from '../../support/scripted-model.ts';
 
@@ -42,9 +42,9 @@ test('a slow run of Prepare does not replace the plan of the run that finished f
 
 test('a slow run of Synthesize does not replace a result that has been committed', async () => {
   const gate = holdingFirstPut(/draft-|^results/);
-  const answer = scripted({ synthesize: (call) => (call.number === 2 ? { fault: 'too_large' } : undefined) });
-  const { submit, ended, services } = await openHarness({ adapt: gate.adapt, answer });
-  const { id } = await submit(patchAdding({ 'a.ts': 'fine' }));
+  const answer = scripted({ synthesize: (call) => (call.number === 3 ? { fault: 'too_large' } : undefined) });
+  const { submit, ended, services } = await openHarness({ adapt: gate.adapt, answer, env: APART });
+  const { id } = await submit(patchAdding({ 'a.ts': 'fine', 'b.ts': 'fine' }));
   const release = await gate.reached;
   const ref = { reviewId: id, iteration: 1 };
   await runStep('synthesize', services, { ...ref, plan: await runStep('prepare', services, ref) });

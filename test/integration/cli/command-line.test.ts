@@ -1,6 +1,7 @@
 // The built command in its own process, with the double of the Messages API as the model.
 import { afterEach, expect, test } from '@jest/globals';
 import { runCli, spawnCli } from '../../support/cli.ts';
+import { APART } from '../../support/harness.ts';
 import { startMessagesApi } from '../../support/messages-api/server.ts';
 import { manyFiles } from '../../support/patches.ts';
 import { createBranch } from '../../support/repository.ts';
@@ -13,7 +14,7 @@ afterEach(() => api.close());
 
 async function setUp(repository, answer) {
   api = await startMessagesApi({ answer });
-  const options = { cwd: repository.dir, env: { ...api.env, WINNOW_HOME: scratchDir() } };
+  const options = { cwd: repository.dir, env: { ...api.env, ...APART, WINNOW_HOME: scratchDir() } };
   const winnow = (...args) => runCli(['review', ...args], options);
   const json = async (...args) => {
     const { status, stdout } = await winnow(...args, '--format', 'json');
@@ -22,7 +23,7 @@ async function setUp(repository, answer) {
   return { options, winnow, json };
 }
 
-test('a finding goes through a tool call, validation, synthesis and storage to status 1, and its fix to approved', async () => {
+test('a finding goes through a tool call, confirmation and storage to status 1, and its fix to approved', async () => {
   const cart = (line) => `import { rate } from './tax.ts';\n\nexport function total(net) {\n${line}\n}\n`;
   const repository = createBranch(
     { 'tax.ts': 'export const rate = 20; // percent\n', 'cart.ts': cart('  return net;') },
@@ -48,7 +49,7 @@ test('a finding goes through a tool call, validation, synthesis and storage to s
   expect(first.result.issues).toMatchObject([
     { path: 'cart.ts', startLine: 4, body: expect.stringContaining('rate = 20; // percent') },
   ]);
-  expect(api.calls.map(passOf)).toEqual(['read', 'confirm', 'confirm', 'judge', 'synthesize']);
+  expect(api.calls.map(passOf)).toEqual(['read', 'confirm', 'confirm']);
   expect(first.result.usage.costCents).toBeCloseTo(api.billedCents(), 2);
   expect((await winnow('issues', first.id)).stdout).toMatch(/Rate is a percentage[\s\S]*cart\.ts:4/);
 

@@ -176,7 +176,7 @@ describe('in jobs on any host', () => {
   test('the summary lists a declined finding', async () => {
     const { double, api, run } = await open();
     const pull = double.open({ files: FLAWED });
-    api.answer = scripted({ judge: (call) => ANSWERS.judge(call, { keep: false, basis: 'A matter of taste' }) });
+    api.answer = scripted({ confirm: (call) => ANSWERS.confirm(call, { declined: 'A matter of taste' }) });
     await run(pull);
     expect(botText(pull)[0]).toMatch(/declined by the last pass.*A matter of taste/s);
   });
