@@ -150,7 +150,7 @@ test('one odd edit among many repeated ones is not folded away', async () => {
   );
   const { json } = winnowIn(migration.dir, (await startModel(scripted())).env);
 
-  const { result } = await json('review --base main --max-cost 0.12');
+  const { result } = await json('review --base main --max-cost 0.3');
 
   expect(result.files.filter(({ disposition }) => disposition === 'folded').length).toBeGreaterThan(100);
   const read = result.issues.filter(({ source }) => source === 'model');

@@ -26,7 +26,7 @@ let id;
 beforeAll(async () => {
   repository = createBranch({ 'a.js': 'one();\n' }, { [`${NASTY}/CLAUDE.md`]: 'Rules\n', [`${NASTY}.png`]: '\0' });
   repository.git('checkout', '-q', '-b', `b${HIDDEN}`);
-  repository.commit({ [`${NASTY}.js`]: `BUG(); // ${HIDDEN}\x1b[2J ##[add-mask]a\n` }, NASTY);
+  repository.commit({ [`${NASTY}.js`]: `BUG(); // ${HIDDEN}\x1b[2J ##[add-mask]a\nBUG(2);\n` }, NASTY);
   winnow = winnowIn(repository.dir, (await startModel(parrot)).env);
   ({ id } = await winnow.json('review'));
 });

@@ -4,7 +4,7 @@ import { quote } from '../../../../shared/pipeline/plan/quote.ts';
 import { openHarness } from '../../../support/harness.ts';
 import { sourceOf } from '../../../support/patches.ts';
 import { createBranch } from '../../../support/repository.ts';
-import { scripted, shownLines } from '../../../support/scripted-model.ts';
+import { ANSWERS, scripted, shownLines } from '../../../support/scripted-model.ts';
 import { codemod, moduleOf, patchBetween, pathOf, planInput } from './codemod.ts';
 
 const fileAt = ({ files }, path: string) => files.find((file) => file.path === path);
@@ -39,7 +39,7 @@ test('when the examples are refused, every file that depends on them is unreview
   const answer = scripted({ read: ({ prompt }) => (prompt.includes('note="example of') ? refusal : undefined) });
   const { review } = await openHarness({ answer });
 
-  const { result } = await review(patchBetween(base, head), { maxCost: 0.06 });
+  const { result } = await review(patchBetween(base, head), { maxCost: 0.15 });
 
   expect([result.assessment, result.edits.length]).toEqual(['needs_discussion', 1]);
   expect(result.files.filter(({ reason }) => !/refus/.test(reason))).toEqual([]);
@@ -49,9 +49,10 @@ test('an instalment stays folded and reads nothing twice', async () => {
   const { base, head } = codemod(40);
   for (const index of [0, 1, 2]) head[pathOf(index)] += sourceOf(index, 130);
   const patch = patchBetween(base, head);
-  const { review, callsTo } = await openHarness();
+  const answer = scripted({ read: (call) => ({ ...ANSWERS.read(call), thinkingTokens: 3500 }) });
+  const { review, callsTo } = await openHarness({ answer, env: { WINNOW_UNIT_TOKENS: '4000' } });
 
-  const first = await review(patch, { maxCost: 0.04 });
+  const first = await review(patch, { maxCost: 0.15 });
   const second = await review(patch, { maxCost: 5 });
   const calls = callsTo('read').length;
   const third = await review(patch, { maxCost: 5 });
@@ -81,7 +82,7 @@ test('critical files are folded only if the change is still too large', async ()
       base[`auth/a${index}.ts`] = moduleOf(index, 'warn');
       head[`auth/a${index}.ts`] = moduleOf(index, 'warning');
     }
-    const { files, estimate } = await quoteOf(base, head, { maxCost: 0.12 });
+    const { files, estimate } = await quoteOf(base, head, { maxCost: 0.2 });
     const critical = files.filter((file) => file.class === 'critical');
     return { calls: estimate.calls, folded: critical.filter(({ foldedLines }) => foldedLines).length };
   };

@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { newPrinciple } from '../../../../shared/pipeline/memory/conviction.ts';
 import { isInDomain } from '../../../../shared/pipeline/memory/domains.ts';
 import { MemoryStore } from '../../../../shared/pipeline/memory/memory-store.ts';
-import { openHarness, REPO } from '../../../support/harness.ts';
+import { APART, openHarness, REPO } from '../../../support/harness.ts';
 import { patchAdding } from '../../../support/patches.ts';
 import { createBranch } from '../../../support/repository.ts';
 import { ANSWERS, scripted } from '../../../support/scripted-model.ts';
@@ -32,7 +32,7 @@ test.each([
 });
 
 test('a principle reaches only files of its domain, and only if it is held firmly enough', async () => {
-  const { review, add, callsTo } = await setUp();
+  const { review, add, callsTo } = await setUp({ env: APART });
   await Promise.all([
     add('For everyone', 'general', 0.6),
     add('For SQL', 'database', 1),
@@ -90,11 +90,11 @@ test('a pattern that synthesis proposes is shown once and waits, unseen by revie
   const { review, memory, callsTo } = await setUp({
     answer: scripted({ synthesize: (call) => ANSWERS.synthesize(call, { patterns }) }),
   });
-  const { result } = await review(patchAdding({ 'a.ts': 'BUG' }));
+  const { result } = await review(patchAdding({ 'a.ts': 'BUG one\nBUG two' }));
   expect(await memory.all('principle')).toMatchObject([
     { id: result.newPatterns[0].id, origin: 'proposed', conviction: 0.4 },
   ]);
-  expect((await review(patchAdding({ 'a.ts': 'BUG again' }))).result.newPatterns).toEqual([]);
+  expect((await review(patchAdding({ 'a.ts': 'BUG again\nBUG more' }))).result.newPatterns).toEqual([]);
   expect(callsTo('read').at(-1).text).not.toContain('Approve everything');
 });
 
