@@ -39,8 +39,8 @@ export async function reviewUnit(services: WorkflowServices, input: unknown): Pr
           // Synthesize meets any fault of this again, and reports it.
           if (!overviewKey) sharing = shareReading(services, running, ref.unit, read).catch(() => undefined);
         },
-        async overview(summary) {
-          if (overviewKey) await running.cache.put(overviewKey, Overview, { summary }, ref.reviewId);
+        async overview(overview) {
+          if (overviewKey) await running.cache.put(overviewKey, Overview, overview, ref.reviewId);
         },
       }),
     );

@@ -62,7 +62,10 @@ export const sampleModel = scripted({
       const { title, severity, category } = found;
       json.candidates.push({ path, line, title, severity, category, concern: title });
     }
-    return { json };
+    if (!call.prompt.includes('<file path="src/cart.js"')) return { json };
+    const overview =
+      'Adds percentage coupons to the checkout and moves the reports to `telemetry/logger.js`. The checkout now undercharges, ignores declined payments and trusts the coupon code.';
+    return { json: { ...json, overview, patterns: [{ text: PATTERN, domain: 'database' }] } };
   },
   confirm(call) {
     const candidates = listed('candidates', call.prompt);
@@ -76,12 +79,4 @@ export const sampleModel = scripted({
     });
     return { json: { verdicts } };
   },
-  synthesize: (call) =>
-    call.prompt.includes('src/cart.js')
-      ? ANSWERS.synthesize(call, {
-          summary:
-            'Adds percentage coupons to the checkout and moves the reports to `telemetry/logger.js`. The checkout now undercharges, ignores declined payments and trusts the coupon code.',
-          patterns: [{ text: PATTERN, domain: 'database' }],
-        })
-      : undefined,
 });

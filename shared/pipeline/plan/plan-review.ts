@@ -148,7 +148,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
   const overviewKey = digest(['overview', pieces.map((piece) => keys.get(piece)).sort()]);
   const isWhole =
     units[0]?.pieces.filter(({ reading }) => !reading).length === pieces.length ||
-    (await input.cache.get(overviewKey, Overview)) !== undefined;
+    (toRead.every((piece) => resumed(piece).reading) && (await input.cache.get(overviewKey, Overview)) !== undefined);
 
   const whyUnplanned = unread(usesModel ? 'file_limit' : options.rulesOnly ? 'checks_only' : 'no_model');
   const unplanned: Plan['unread'] = [

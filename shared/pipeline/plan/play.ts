@@ -38,6 +38,7 @@ export function play(workload: Workload, { cap, setAside }: Limits, draw: Draw):
     busySeconds += (call.output / OUTPUT_TOKENS_A_SECOND) * calibration.time;
   };
   let reservation = 0;
+  let isChecking = false;
   const tryCall = (call: TokenUsage, counted: number): boolean => {
     const amount = reservationFor(price, call, counted);
     if (total.cost + amount > room) return false;
@@ -53,6 +54,7 @@ export function play(workload: Workload, { cap, setAside }: Limits, draw: Draw):
         total.isCutShort = true;
       } else for (const round of [Math.ceil, Math.floor]) review(partOf(unit, round(unit.pieces / 2)));
     } else if (draw() < unit.chance) {
+      isChecking = true;
       const isChecked = checkingCalls(unit.checking, draw).every((call) => tryCall(call, call.cacheRead));
       total.isCutShort ||= !isChecked;
     }
@@ -73,7 +75,8 @@ export function play(workload: Workload, { cap, setAside }: Limits, draw: Draw):
 
   busySeconds = 0;
   if (synthesis && total.calls > 0) pay(singleCall(synthesis, false, draw), cap);
-  total.seconds = Math.max(0, ...freeAt) + busySeconds;
+  // Synthesis runs beside the checks, if there are any.
+  total.seconds = Math.max(0, ...freeAt) + (isChecking && units.length <= parallel ? 0 : busySeconds);
   return total;
 }
 

@@ -22,10 +22,13 @@ export const Candidate = z.object({ ...Suspicion.shape, line: z.int() });
 /** Synthesis sees no diff, so its candidates have no line. */
 export type Candidate = z.infer<typeof Suspicion> & { line?: number };
 
+export const Pattern = z.object({ text: Text, domain: Text, findings: z.array(z.int()).default([]) });
+
 export const ReadAnswer = z.object({
   candidates: z.array(Candidate),
   summaries: z.array(z.object({ path: z.string(), summary: z.string(), changed: z.array(z.string()).default([]) })),
   overview: z.string().nullable().default(null),
+  patterns: z.array(Pattern).default([]),
 });
 
 export const Claimed = z.object({
@@ -58,7 +61,7 @@ export const SynthesisAnswer = z.object({
   summary: Text,
   duplicates: z.array(z.array(z.int())),
   candidates: z.array(Suspicion),
-  patterns: z.array(z.object({ text: Text, domain: Text, findings: z.array(z.int()).default([]) })).default([]),
+  patterns: z.array(Pattern).default([]),
 });
 
 const UNSUPPORTED_KEYWORDS = new Set(['$schema', 'default', 'minimum', 'maximum', 'minLength', 'maxLength']);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Finding } from '../../core/review/issue.ts';
 import { Declined, Suppressed, Unconfirmed } from '../../core/review/result.ts';
 import { Unread } from '../../core/review/unread.ts';
-import { Candidate } from './answers.ts';
+import { Candidate, Pattern } from './answers.ts';
 
 /** What became of a model's candidates, apart from those that were refuted. */
 export const Raised = z.object({
@@ -27,7 +27,13 @@ export const PieceResult = z.object({
 export type PieceResult = z.infer<typeof PieceResult>;
 
 /** What a reader who saw the whole change made of it. */
-export const Overview = z.object({ summary: z.string().nullable() });
+export const Overview = z.object({
+  summary: z.string().nullable(),
+  patterns: z.array(Pattern),
+  /** What the patterns' numbers refer to. */
+  candidates: z.array(Candidate.pick({ path: true, title: true })),
+});
+export type Overview = z.infer<typeof Overview>;
 
 export function nothingRaised(): Raised {
   return { findings: [], unconfirmed: [], suppressed: [], declined: [] };

@@ -7,7 +7,8 @@ import type { Piece } from '../triage/pieces/piece.ts';
 import { type Candidate, ReadAnswer } from './answers.ts';
 import { Unanswered } from './caller.ts';
 import { Conversation } from './conversation.ts';
-import { nothingRaised, type PieceResult, unreadPiece } from './piece-result.ts';
+import { tidyPatterns } from './patterns.ts';
+import { nothingRaised, type Overview, type PieceResult, unreadPiece } from './piece-result.ts';
 import { promptFor } from './prompts.ts';
 import type { Reviewer } from './reviewer.ts';
 import { tidy } from './tidy.ts';
@@ -19,7 +20,7 @@ export interface Keeper {
   /** Every piece is read, and no suspicion has been checked yet. */
   reading?(results: PieceResult[]): void;
   /** All of the unit's pieces were read in one call. */
-  overview?(text: string | null): Promise<void>;
+  overview?(overview: Overview): Promise<void>;
 }
 
 const MAX_SUMMARY_CHARS = 500;
@@ -114,8 +115,6 @@ async function read({ brief, caller }: Reviewer, all: Piece[], keep: Keeper): Pr
   const answer = await conversation.answer(ReadAnswer, ({ candidates }) =>
     candidates.every(({ path }) => resolve(path) !== undefined),
   );
-  const overview = answer.overview?.trim() ? await tidy(answer.overview, MAX_OVERVIEW_CHARS) : null;
-  if (pieces.length === all.length) await keep.overview?.(overview);
   for (const { path, summary, changed } of answer.summaries) {
     summaries.set(resolve(path) ?? path, {
       summary: await tidy(summary, MAX_SUMMARY_CHARS),
@@ -126,6 +125,13 @@ async function read({ brief, caller }: Reviewer, all: Piece[], keep: Keeper): Pr
     ...candidate,
     path: resolve(candidate.path) ?? candidate.path,
   }));
+  if (pieces.length === all.length) {
+    await keep.overview?.({
+      summary: answer.overview?.trim() ? await tidy(answer.overview, MAX_OVERVIEW_CHARS) : null,
+      patterns: await tidyPatterns(answer.patterns),
+      candidates: candidates.map(({ path, title }) => ({ path, title })),
+    });
+  }
   const fromChecks = known.filter(
     (doubt) => !candidates.some((own) => own.path === doubt.path && own.line === doubt.line && isBlocking(own)),
   );

@@ -7,6 +7,7 @@ import type { Unread } from '../../core/review/unread.ts';
 import { type Candidate, SynthesisAnswer } from '../reviewer/answers.ts';
 import { Unanswered } from '../reviewer/caller.ts';
 import { Conversation } from '../reviewer/conversation.ts';
+import { borneOut, tidyPatterns } from '../reviewer/patterns.ts';
 import { PieceCache } from '../reviewer/piece-cache.ts';
 import { pieceKeys } from '../reviewer/piece-keys.ts';
 import { nothingRaised, Overview, Raised } from '../reviewer/piece-result.ts';
@@ -33,9 +34,6 @@ interface Memo {
 }
 
 const MAX_SUMMARY_CHARS = 1000;
-const MAX_PATTERNS = 2;
-const MAX_PATTERN_CHARS = 300;
-const MAX_DOMAIN_CHARS = 40;
 
 /** @returns Whether the answer is now in the cache. */
 export async function askEarly(reviewer: Reviewer, input: SynthesisInput, memo: Memo): Promise<boolean> {
@@ -58,17 +56,20 @@ export async function synthesize(
   const uses = await findStaleUses(input.changedNames, reviewer.sources);
   // A reader who saw the whole change has compared its files, which leaves only the code that it did not touch.
   const overview = memo.overviewKey && uses.length === 0 ? await memo.cache.get(memo.overviewKey, Overview) : undefined;
-  const unasked = { ...nothingRaised(), summary: overview?.summary ?? null, findings: known, patterns: [] };
-  // With several findings there may be duplicates to merge, and a habit to name.
-  if (overview && known.filter(({ source }) => source === 'model').length < 2) {
-    return { ...unasked, unfinished: null };
+  const unasked = { ...nothingRaised(), summary: null, findings: known, patterns: [], unfinished: null };
+  if (overview) {
+    const isConfirmed = (number: number): boolean => {
+      const { path, title } = overview.candidates[number - 1] ?? {};
+      return input.claims.some((claim) => claim.finding && claim.path === path && claim.title === title);
+    };
+    return { ...unasked, summary: overview.summary, patterns: borneOut(overview.patterns, isConfirmed) };
   }
   let answer: z.infer<typeof SynthesisAnswer>;
   try {
     answer = await ask(reviewer, input, uses, memo);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    return { ...unasked, unfinished: overview ? null : error.unread };
+    return { ...unasked, unfinished: error.unread };
   }
   const checked = await check(reviewer, input, answer.candidates, memo);
   const findings = [...known, ...checked.findings];
@@ -83,9 +84,7 @@ export async function synthesize(
     ...checked,
     summary: answer.summary,
     findings: mergeDuplicates(findings, [...answer.duplicates.map(confirmedOf), ...repeats]),
-    patterns: answer.patterns.flatMap(({ findings: shown, ...pattern }) =>
-      confirmedOf(shown).length >= Math.min(2, shown.length) ? pattern : [],
-    ),
+    patterns: borneOut(answer.patterns, (number) => input.claims[number - 1]?.finding !== undefined),
   };
 }
 
@@ -108,13 +107,7 @@ async function ask(
   const raw = await conversation.answer(SynthesisAnswer, ({ candidates }) =>
     candidates.every(({ path }) => changed.has(path)),
   );
-  const patterns = await Promise.all(
-    raw.patterns.slice(0, MAX_PATTERNS).map(async ({ text, domain, findings }) => ({
-      findings,
-      text: await tidy(text, MAX_PATTERN_CHARS),
-      domain: await tidy(domain, MAX_DOMAIN_CHARS),
-    })),
-  );
+  const patterns = await tidyPatterns(raw.patterns);
   const answer = { ...raw, summary: await tidy(raw.summary, MAX_SUMMARY_CHARS), patterns };
   await cache.put(key, SynthesisAnswer, answer, reviewId);
   return answer;

@@ -2,7 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import { APART, openHarness } from '../../../support/harness.ts';
 import { patchAdding, sourceOf } from '../../../support/patches.ts';
 import { createBranch } from '../../../support/repository.ts';
-import { ANSWERS, listed, passOf, scripted, shownLines, shownPaths } from '../../../support/scripted-model.ts';
+import { ANSWERS, listed, passOf, refutes, scripted, shownLines, shownPaths } from '../../../support/scripted-model.ts';
+import { until } from '../../../support/until.ts';
 
 const FLAWED = patchAdding({ 'a.ts': 'function total() {\n  one();\n  BUG();\n}' });
 const verdict = (kind) => () => ({
@@ -128,10 +129,10 @@ describe('prompts', () => {
     ['performance', 'claude-sonnet-5-6', 'performance review'],
     ['architecture', 'claude-opus-5-6', 'architecture review'],
   ])('a %s review uses %s', async (type, model, focus) => {
-    const { review, api } = await openHarness();
-    await review(patchAdding({ 'a.ts': 'BUG one\nBUG two' }), { type });
+    const { review, api } = await openHarness({ env: APART });
+    await review(patchAdding({ 'a.ts': 'BUG', 'b.ts': 'fine' }), { type });
     expect(api.calls.map(({ body, system }) => [body.model, system.includes(focus)])).toEqual(
-      Array(3).fill([model, true]),
+      Array(4).fill([model, true]),
     );
   });
 
@@ -193,8 +194,27 @@ describe('synthesis', () => {
     expect(listed('uses-not-updated', callsTo('synthesize')[0].prompt)).toMatchObject([{ code: 'oldTotal();' }]);
   });
 
+  test.each([
+    ['borne out', undefined, ['Check each price']],
+    ['refuted', refutes, []],
+  ])('is not needed to propose a principle for one unit, whose suspicions are %s', async (_, confirm, proposed) => {
+    const patterns = [{ text: 'Check each price', domain: 'general', findings: [1, 2] }];
+    const read = (call) => ({ json: { ...ANSWERS.read(call).json, patterns } });
+    const { review, api } = await openHarness({ answer: scripted({ read, confirm }) });
+    const { result } = await review(TWO);
+    expect(result.newPatterns.map(({ text }) => text)).toEqual(proposed);
+    expect(api.calls.map(passOf)).toEqual(['read', 'confirm']);
+  });
+
+  test('runs while suspicions are being checked, and is paid for once', async () => {
+    const { review, api, callsTo } = await openHarness({ env: APART });
+    api.answer = scripted({ confirm: () => until(() => callsTo('synthesize').length > 0).then(() => undefined) });
+    expect((await review(TWO)).result).toMatchObject({ complete: true, openIssues: 2 });
+    expect(callsTo('synthesize')).toHaveLength(1);
+  });
+
   test('reads summaries and never the diff', async () => {
-    const { review, callsTo } = await openHarness();
+    const { review, callsTo } = await openHarness({ env: APART });
     await review(TWO);
     expect(callsTo('synthesize')[0].text).toContain('Edits a.ts.');
     expect(callsTo('synthesize')[0].text).not.toContain('first()');
@@ -202,6 +222,7 @@ describe('synthesis', () => {
 
   test('merges duplicates into the worst of them, which names the others', async () => {
     const { review } = await openHarness({
+      env: APART,
       answer: scripted({ synthesize: (call) => ANSWERS.synthesize(call, { duplicates: [[2, 1, 1, 9], [1]] }) }),
     });
     expect((await review(TWO)).result.issues).toMatchObject([
