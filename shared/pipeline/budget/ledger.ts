@@ -59,6 +59,8 @@ export interface Claim {
   callsAfter?: number;
   /** Whether it begins a conversation, which is worth nothing until it ends. */
   isOpening?: boolean;
+  /** What its conversation is known to need, so that it is not begun with less. */
+  needs?: number;
 }
 
 export interface Grant {
@@ -88,7 +90,8 @@ export function rule(ledger: Ledger, claim: Claim, now: number, stalled: boolean
   const free = ledger.cap - committed(ledger) - (spender === 'synthesis' || isSynthesizing ? 0 : ledger.setAside);
   const refundable = sum(live.map(({ amount }) => amount));
   const least = worstCase(price, bound, claim.leastTokens);
-  if (least > free + refundable) return { kind: 'deny' };
+  const needs = Math.max(least, claim.needs ?? 0);
+  if (needs > free + refundable) return { kind: 'deny' };
   const isCold = spender !== 0 && spender !== 'synthesis' && now < ledger.coldUntil;
   if (isCold || now < (ledger.pausedUntil ?? 0)) return { kind: 'wait' };
 
@@ -98,12 +101,12 @@ export function rule(ledger: Ledger, claim: Claim, now: number, stalled: boolean
   const owed = claim.isOpening ? sum(live.map(({ after }) => after)) : 0;
   const keptBack = owed + (stalled ? 0 : sum(riskier));
   const room = free - keptBack;
-  const typical = Math.ceil(TYPICAL_OUTPUT_TOKENS * price.output);
+  const typical = typicalAnswer(price);
   const callsAfter = claim.callsAfter ?? 0;
-  const isLast = least + typical > room;
+  const isLast = roomToGoOn(claim) > room;
   // A call in flight gives most of its hold back.
   const canImprove = live.length > 0 || keptBack > 0;
-  if (canImprove && (least > room || (isLast && callsAfter > 0))) return { kind: 'wait' };
+  if (canImprove && (needs > room || (isLast && callsAfter > 0))) return { kind: 'wait' };
 
   // Room beyond the least is shared with the units that could start now, so that it does not make them wait.
   const starting = later
@@ -113,6 +116,15 @@ export function rule(ledger: Ledger, claim: Claim, now: number, stalled: boolean
   const maxTokens = affordableTokens(price, bound, least + spare, claim.maxTokens);
   const amount = worstCase(price, bound, maxTokens);
   return { kind: 'grant', maxTokens, amount, after: callsAfter * typical, isLast: isLast && !canImprove };
+}
+
+/** With less room than this, the claim's call is the last. */
+export function roomToGoOn({ price, bound, leastTokens }: Pick<Claim, 'price' | 'bound' | 'leastTokens'>): number {
+  return worstCase(price, bound, leastTokens) + typicalAnswer(price);
+}
+
+function typicalAnswer(price: Price): number {
+  return Math.ceil(TYPICAL_OUTPUT_TOKENS * price.output);
 }
 
 function sum(amounts: (number | null | undefined)[]): number {

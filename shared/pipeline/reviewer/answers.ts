@@ -19,8 +19,12 @@ export const Suspicion = z.object({
 });
 
 export const Candidate = z.object({ ...Suspicion.shape, line: z.int() });
-/** Synthesis sees no diff, so its candidates have no line. */
-export type Candidate = z.infer<typeof Suspicion> & { line?: number };
+export type Candidate = z.infer<typeof Suspicion> & {
+  /** Synthesis sees no diff, so its candidates have no line. */
+  line?: number;
+  /** Set if the cap cut a check of it short: the micro-dollars without which another would end the same way. */
+  needs?: number | undefined;
+};
 
 export const Pattern = z.object({ text: Text, domain: Text, findings: z.array(z.int()).default([]) });
 

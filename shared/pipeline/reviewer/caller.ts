@@ -51,6 +51,10 @@ export interface Call extends Omit<Claim, 'spender' | 'price'> {
 export class Caller {
   constructor(private readonly options: CallerOptions) {}
 
+  get price(): Price {
+    return this.options.price;
+  }
+
   get fallback(): string | undefined {
     return this.options.fallback;
   }

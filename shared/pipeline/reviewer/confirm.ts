@@ -25,6 +25,8 @@ export interface Checked {
   /** Why a finding is not worth raising, if so. */
   declined?: string | undefined;
   dismissalId?: string | undefined;
+  /** What a hurried check would have got further with, in micro-dollars. */
+  lacked?: number;
 }
 
 export async function confirm(
@@ -50,7 +52,7 @@ export async function confirm(
     ...(brief.hasSnapshot ? await surroundings(candidates, pieces, sources, reads) : []),
     renderList(
       'candidates',
-      candidates.map((candidate, index) => ({
+      candidates.map(({ needs, ...candidate }, index) => ({
         candidate: index + 1,
         ...candidate,
         ...pastIssues(candidate, similar[index]?.past ?? []),
@@ -60,7 +62,10 @@ export async function confirm(
     ...(brief.hasSnapshot ? [] : ['Only the diff is available: the rest of the repository cannot be read.']),
   ];
   const prompt = { ...promptFor('confirm', brief, pieces, material), tools: toolDefinitions(brief.hasSnapshot) };
-  const conversation = new Conversation(caller, prompt, { runTools: (calls) => runAndRecord(calls, sources, reads) });
+  const conversation = new Conversation(caller, prompt, {
+    needs: Math.max(0, ...candidates.map(({ needs = 0 }) => needs)),
+    runTools: (calls) => runAndRecord(calls, sources, reads),
+  });
   const ask = async (): Promise<Checked[]> => {
     const answer = await conversation.answer(ConfirmAnswer, ({ verdicts }) =>
       numbersEach(
@@ -73,8 +78,8 @@ export async function confirm(
       verdicts.map(async (verdict, index): Promise<Checked> => {
         const checked = await checkEvidence(brief, pieces, candidates[index] as Candidate, verdict);
         const declined = verdict.finding?.declined?.trim() || undefined;
-        if (conversation.wasHurried && needsFullCheck({ ...checked, declined }))
-          return { ...checked, outcome: 'hurried' };
+        if (conversation.lacked !== undefined && needsFullCheck({ ...checked, declined }))
+          return { ...checked, outcome: 'hurried', lacked: conversation.lacked };
         const dismissalId = dismissed[index]?.find(({ id }) => id === verdict.finding?.dismissedAs)?.id;
         return { ...checked, declined, dismissalId };
       }),

@@ -2,7 +2,8 @@ import type * as z from 'zod';
 import type { ModelReply, ToolCall, ToolResult, Turn } from '../../contracts/model/model.ts';
 import { WinnowError } from '../../core/base/errors.ts';
 import { unread } from '../../core/review/unread.ts';
-import { promptTokens } from '../budget/prices.ts';
+import { roomToGoOn } from '../budget/ledger.ts';
+import { costOf, promptTokens } from '../budget/prices.ts';
 import {
   boundOf,
   byteSize,
@@ -26,13 +27,19 @@ const ANSWER_NOW = 'No more tool calls are possible. Answer now.';
 export interface ConversationOptions {
   /** The smallest `max_tokens` that is worth paying for. */
   leastTokens?: number;
+  /** The `lacked` of an earlier conversation on the same subject. */
+  needs?: number;
   runTools?: (calls: ToolCall[]) => Promise<ToolResult[]>;
 }
 
 /** Carries a prompt through tool calls and retries to an answer that is valid, or throws Unanswered. */
 export class Conversation {
-  /** Whether the model had to answer early, because the cap would pay for no further call. */
-  wasHurried = false;
+  /**
+   * Set if the model had to answer early, because the cap would pay for no further call: the micro-dollars with which
+   * the conversation would have got further.
+   */
+  lacked: number | undefined;
+  private spent = 0;
   private prompt: Prompt;
   private bound: PromptBound;
   private toolRounds = 0;
@@ -59,7 +66,7 @@ export class Conversation {
       this.prompt = { ...this.opening, model };
       this.bound = boundOf(this.prompt);
       this.toolRounds = 0;
-      this.wasHurried = false;
+      this.lacked = undefined;
       return this.converse(schema, isSound).catch((error: unknown) => {
         // The account need not have access to a model that nobody chose.
         throw error instanceof WinnowError && error.code === 'model_setup' ? refusal : error;
@@ -78,13 +85,15 @@ export class Conversation {
     let room = { maxTokens: Math.max(OUTPUT_TOKENS, leastTokens), leastTokens };
     for (let invalid = 0; ; ) {
       this.last = await this.caller.call({
-        prompt: (isLast) => this.nextPrompt(isLast),
+        prompt: (isLast) => this.nextPrompt(isLast, room.leastTokens),
         bound: this.bound,
         callsAfter: runTools ? Math.max(0, USUAL_TOOL_ROUNDS - this.toolRounds) : 0,
         isOpening: this.prompt.turns.length === 1,
+        needs: this.last ? 0 : (this.options.needs ?? 0),
         ...room,
       });
       const { reply } = this.last;
+      if (reply.usage) this.spent += costOf(this.caller.price, reply.usage, reply.isSurcharged);
 
       if (reply.stop === 'too_long') throw new Unanswered(unread('too_large_for_model'));
       if (reply.stop === 'refused') throw new Unanswered(unread('refused', reply.refusal));
@@ -105,12 +114,13 @@ export class Conversation {
   }
 
   /** @param isLast The cap will probably pay for no call after this one, so asking for more would waste it all. */
-  private nextPrompt(isLast: boolean): Prompt {
+  private nextPrompt(isLast: boolean, leastTokens: number): Prompt {
     const { tools, turns, mustAnswer } = this.prompt;
     const isOutOfRounds = this.toolRounds >= MAX_TOOL_ROUNDS;
     const turn = turns.at(-1);
     if (tools && !mustAnswer && (isLast || isOutOfRounds) && turn?.role === 'user') {
-      this.wasHurried = !isOutOfRounds;
+      if (!isOutOfRounds)
+        this.lacked = this.spent + roomToGoOn({ price: this.caller.price, bound: this.bound, leastTokens });
       const text = `${turn.text}\n\n${ANSWER_NOW}`.trimStart();
       this.prompt = { ...this.prompt, mustAnswer: true, turns: turns.with(-1, { ...turn, text }) };
     }

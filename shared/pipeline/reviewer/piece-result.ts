@@ -20,7 +20,7 @@ export const PieceResult = z.object({
   changed: z.array(z.string()),
   ...Raised.shape,
   /** The reading's candidates, if any. `found` is the index of the finding that one became. */
-  suspected: z.array(z.object({ ...Candidate.shape, found: z.int().optional() })).optional(),
+  suspected: z.array(z.object({ ...Candidate.shape, found: z.int().optional(), needs: z.int().optional() })).optional(),
   /** Why the review of this piece is not complete, if it is not. */
   unread: Unread.nullable(),
 });

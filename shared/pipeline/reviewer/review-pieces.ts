@@ -66,11 +66,27 @@ export async function reviewPieces(reviewer: Reviewer, pieces: Piece[], keep: Ke
   );
   await Promise.all([...results].map(([piece, result]) => keep.piece({ piece, result, reads: [] })));
   keep.reading?.([...results.values()]);
-  if (suspects.length === 0) return [...results.values()];
 
-  const { raised, readsFor, unreadIn, findingOf } = await verify(reviewer, suspects, candidates);
+  // A check that the cap has cut short before may be refused, and must not take the others with it.
+  const wasHurried = ({ path }: Piece): boolean => candidates.some((own) => own.path === path && own.needs);
+  for (const group of [suspects.filter((piece) => !wasHurried(piece)), suspects.filter(wasHurried)]) {
+    const own = candidates.filter(({ path }) => group.some((piece) => piece.path === path));
+    if (own.length > 0) await check(reviewer, group, own, results, keep);
+  }
+  return [...results.values()];
+}
+
+/** Brings the suspects' entries in `results` from their readings to their verdicts. */
+async function check(
+  reviewer: Reviewer,
+  suspects: Piece[],
+  candidates: Candidate[],
+  results: Map<Piece, PieceResult>,
+  keep: Keeper,
+): Promise<void> {
+  const { raised, readsFor, unreadIn, findingOf, lackedIn } = await verify(reviewer, suspects, candidates);
   for (const [piece, { suspected, ...read }] of results) {
-    if (!suspected) continue;
+    if (!suspected || !suspects.includes(piece)) continue;
     const here = <T extends { path: string; line: number }>(entries: T[]): T[] =>
       entries.filter(({ path, line }) => pieceAt(suspects, path, 'new', line) === piece);
     const findings = raised.findings.filter(
@@ -84,14 +100,21 @@ export async function reviewPieces(reviewer: Reviewer, pieces: Piece[], keep: Ke
       declined: here(raised.declined),
       suspected: suspected.map((candidate) => {
         const finding = findingOf(candidate);
-        return finding && findings.includes(finding) ? { ...candidate, found: findings.indexOf(finding) } : candidate;
+        const { needs, ...plain } = candidate;
+        return finding && findings.includes(finding) ? { ...plain, found: findings.indexOf(finding) } : plain;
       }),
       unread: unreadIn(piece.path),
     };
     results.set(piece, result);
     if (result.unread === null) await keep.piece({ piece, result, reads: readsFor(piece.path) });
+    const needs = lackedIn(piece.path);
+    if (needs)
+      await keep.piece({
+        piece,
+        result: { ...read, suspected: suspected.map((own) => ({ ...own, needs })) },
+        reads: [],
+      });
   }
-  return [...results.values()];
 }
 
 interface Reading {

@@ -20,6 +20,8 @@ export interface Verified {
   /** Why that file's candidates could not all be checked, if so. */
   unreadIn(path: string): Unread | null;
   findingOf(candidate: Candidate): Finding | undefined;
+  /** If the cap cut that file's check short, the micro-dollars with which it would have got further. */
+  lackedIn(path: string): number | undefined;
 }
 
 /** @param pieces The diffs of the candidates' files. */
@@ -53,6 +55,7 @@ export async function verify(reviewer: Reviewer, pieces: Piece[], candidates: Ca
     readsFor: (path) => (blockersIn(path, candidates) > blockersIn(path, findings) ? [...reads, ...shown] : reads),
     unreadIn: (path) =>
       stopped ?? (has('hurried', path) ? unread('cap') : has('misquoted', path) ? unread('misquoted') : null),
+    lackedIn: (path) => checked.find(({ candidate, lacked }) => lacked && candidate.path === path)?.lacked,
     findingOf(candidate) {
       const outcome = checked.find((entry) => entry.candidate === candidate)?.outcome;
       return typeof outcome === 'object' ? findings[validated.findings.indexOf(outcome)] : undefined;

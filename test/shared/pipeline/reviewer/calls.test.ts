@@ -104,6 +104,26 @@ describe('when the cap will pay for no further call', () => {
     expect([callsTo('read').length, callsTo('confirm').length]).toEqual([1, 2]);
   });
 
+  test('a check that one cap cannot finish stops being paid for, and the other files are read', async () => {
+    const toolCalls = [{ name: 'read_diff', input: {} }];
+    const confirm = (call) => (call.turn < 4 && !call.lastText.includes('Answer now.') ? { toolCalls } : refutes(call));
+    const { review, api, callsTo } = await openHarness({
+      env: APART,
+      answer: async (call) => ({ ...(await scripted({ confirm })(call)), thinkingTokens: 3500 }),
+    });
+    const patch = patchAdding({ 'auth/a.ts': 'BUG', 'b.ts': 'fine' });
+    for (let round = 0; round < 4; round++) await review(patch, { maxCost: 0.2 });
+    const calls = api.calls.length;
+
+    expect((await review(patch, { maxCost: 0.2 })).result.files).toMatchObject([
+      { path: 'auth/a.ts', reasonCode: 'cap' },
+      { path: 'b.ts', disposition: 'reviewed' },
+    ]);
+    expect(api.calls).toHaveLength(calls);
+    expect((await review(patch)).state).toBe('approved');
+    expect(callsTo('read')).toHaveLength(2);
+  });
+
   test('an earlier blocker is not called fixed, and is asked about again in the next round', async () => {
     const { review, api } = await openHarness();
     await review(FLAWED);
