@@ -43,13 +43,18 @@ async function storeResult(services: WorkflowServices, running: RunningIteration
   const plan = await blobs.get('plan');
   const [draft, own] = [randomId(8), await makeResult(services, running, plan)];
   await blobs.put(`draft-${draft}`, own);
-  const chosen = (await ledger.update((current) => (current && !current.draft ? { ...current, draft } : undefined)))
-    ?.draft;
-  if (!chosen) throw new Superseded();
-  const result = chosen === draft ? own : await blobs.get(`draft-${chosen}`);
+  // The other run may have called the model since this one read the ledger.
+  const closed = await ledger.update((current) =>
+    current && !current.draft
+      ? { ...current, draft, finalUsage: usageOf(current, own.summary.usage.durationMs) }
+      : undefined,
+  );
+  if (!closed?.draft) throw new Superseded();
+  const chosen = closed.draft === draft ? own : await blobs.get(`draft-${closed.draft}`);
+  const result = { ...chosen, summary: { ...chosen.summary, usage: closed.finalUsage ?? chosen.summary.usage } };
   await blobs.putResult(result);
   // Only one run's draft is chosen, so a review is learnt from once.
-  if (chosen === draft) await calibrate(services.table, plan, result.summary).catch(services.logFault);
+  if (chosen === own) await calibrate(services.table, plan, result.summary).catch(services.logFault);
   return result;
 }
 

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { TokenUsage } from '../../contracts/model/model.ts';
 import { ReviewError } from '../../core/review/outcome.ts';
-import type { Usage } from '../../core/review/result.ts';
+import { Usage } from '../../core/review/result.ts';
 import { microToCents, type Price, promptTokens } from './prices.ts';
 import { affordableTokens, type PromptBound, TYPICAL_OUTPUT_TOKENS, worstCase } from './worst-case.ts';
 
@@ -46,6 +46,8 @@ export const Ledger = z.object({
   /** Two runs of a step can overlap, and blobs have no conditional write, so these say whose blobs count. */
   preparation: z.string().optional(),
   draft: z.string().optional(),
+  /** What the result reports. It is fixed when the draft is chosen, so no call may begin after that. */
+  finalUsage: Usage.optional(),
 });
 export type Ledger = z.infer<typeof Ledger>;
 
@@ -91,7 +93,7 @@ export function rule(ledger: Ledger, claim: Claim, now: number, stalled: boolean
   const refundable = sum(live.map(({ amount }) => amount));
   const least = worstCase(price, bound, claim.leastTokens);
   const needs = Math.max(least, claim.needs ?? 0);
-  if (needs > free + refundable) return { kind: 'deny' };
+  if (ledger.finalUsage || needs > free + refundable) return { kind: 'deny' };
   const isCold = spender !== 0 && spender !== 'synthesis' && now < ledger.coldUntil;
   if (isCold || now < (ledger.pausedUntil ?? 0)) return { kind: 'wait' };
 
