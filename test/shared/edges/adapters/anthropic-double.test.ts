@@ -1,4 +1,5 @@
 import { Anthropic } from '@anthropic-ai/sdk';
+import { createClock } from '../../../support/messages-api/clock.ts';
 import { startMessagesApi } from '../../../support/messages-api/server.ts';
 
 const user = (content) => ({ role: 'user', content });
@@ -105,6 +106,51 @@ describe('bills', () => {
       stop_reason: 'max_tokens',
       usage: { input_tokens: 5, output_tokens: 4 },
     });
+  });
+
+  test('thinking as output, out of the same max_tokens as the answer', async () => {
+    await start({ answer: () => ({ text: '0123456789', thinkingTokens: 90 }) });
+    expect(await create()).toMatchObject({ stop_reason: 'end_turn', usage: { output_tokens: 100 } });
+    expect(await create({ max_tokens: 80 })).toMatchObject({
+      content: [{ type: 'thinking' }],
+      stop_reason: 'max_tokens',
+      usage: { output_tokens: 80 },
+    });
+  });
+
+  test.each([
+    [false, 0],
+    [true, 50],
+  ])('with billsPastThinking %s, %i tokens for thinking that comes back', async (billsPastThinking, tokens) => {
+    await start({ answer: () => ({ text: 'Yes', thinkingTokens: 50 }), billsPastThinking });
+    const { content } = await create();
+    const { usage } = await create({ messages: [user('Hello'), assistant(content), user('More')] });
+    expect(usage.input_tokens).toBe(`Hello${content[0].thinking}YesMore`.length + tokens);
+  });
+
+  test('a tenth more for inference in the US', async () => {
+    await start({ inferenceGeo: 'us' });
+    expect((await create()).usage.inference_geo).toBe('us');
+    expect(api.billedCents()).toBeCloseTo(0.011 * 1.1, 8);
+  });
+
+  test.each([
+    ['unavailable', 0],
+    ['mid_stream_overload', 0],
+    ['overload_after_output', 0.101],
+  ])('for the fault %s, %d cents', async (fault, cents) => {
+    await start({ answer: () => ({ fault }) });
+    await expect(client.messages.stream(BODY).finalMessage()).rejects.toThrow(/unavailable|Overloaded/);
+    expect(api.billedCents()).toBeCloseTo(cents, 8);
+  });
+
+  test('nothing for a request past a rate limit, whose retry-after is in real seconds', async () => {
+    const clock = { ...createClock(10), now: () => 0, sleep: async () => {} };
+    const rateLimits = { requests: 100, inputTokens: 6, outputTokens: 1000 };
+    await start({ pace: { clock, tokensPerSecond: 100, rateLimits } });
+    await create();
+    const { status, headers } = await create().catch((error) => error);
+    expect([status, headers.get('retry-after'), api.calls.length]).toEqual([429, '4', 1]);
   });
 
   test('a cache write to every call that arrives before the first response starts', async () => {
