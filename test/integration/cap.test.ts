@@ -1,88 +1,8 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
 import { APART, openHarness } from '../support/harness.ts';
 import { manyFiles, patchAdding } from '../support/patches.ts';
-import { ANSWERS, passOf, scripted, shownPaths } from '../support/scripted-model.ts';
+import { ANSWERS, scripted, shownPaths } from '../support/scripted-model.ts';
 import { thinks } from '../support/thinking-model.ts';
-
-const FAULTS = [
-  'rate_limit',
-  'overloaded',
-  'server_error',
-  'gateway_timeout',
-  'mid_stream_overload',
-  'drop',
-  'garbage',
-];
-const mishap = fc.oneof(
-  { weight: 6, arbitrary: fc.record({ delayMs: fc.integer({ min: 0, max: 15 }) }) },
-  fc.record({ fault: fc.constantFrom(...FAULTS), retryAfter: fc.constant(0) }),
-  fc.record({ stopReason: fc.constantFrom('max_tokens', 'refusal') }),
-  fc.constant({ noUsage: true }),
-);
-
-test('no run is billed over its cap, and none reports less than its bill', async () => {
-  const seen = { capBound: 0, toolTurns: 0, mostInFlight: 0 };
-  const scenario = fc.record({
-    parallel: fc.oneof(fc.integer({ min: 1, max: 40 }), fc.constantFrom(1, 40)),
-    capCents: fc.oneof(fc.integer({ min: 1, max: 60 }), fc.integer({ min: 60, max: 400 })),
-    files: fc.integer({ min: 1, max: 48 }),
-    lines: fc.constantFrom(2, 40, 250),
-    bytesPerToken: fc.constantFrom(1, 3.5),
-    type: fc.constantFrom('full', 'security'),
-    mishaps: fc.array(mishap, { minLength: 5, maxLength: 30 }),
-  });
-  const property = fc.asyncProperty(
-    scenario,
-    async ({ parallel, capCents, files, lines, bytesPerToken, type, mishaps }) => {
-      const answer = (call) => {
-        const extra = mishaps[call.number % mishaps.length];
-        if ('fault' in extra) return extra;
-        const asksTool = passOf(call) === 'confirm' && call.turn < 3;
-        const usual = asksTool
-          ? { toolCalls: [{ name: 'read_diff', input: { path: shownPaths(call)[0] } }] }
-          : ANSWERS[passOf(call)](call);
-        return { ...usual, ...extra };
-      };
-      const { review, api, close } = await openHarness({ answer, billAllOutput: true, bytesPerToken });
-      const sources = Object.entries(manyFiles(files, lines, (index) => `auth/f${index}.ts`));
-      const patch = patchAdding(
-        Object.fromEntries(sources.map(([path, text], index) => [path, index % 4 ? text : `${text}BUG 漢字\n`])),
-      );
-
-      const { result } = await review(patch, { parallel, type, maxCost: capCents / 100 });
-
-      expect(api.billedCents()).toBeLessThanOrEqual(capCents);
-      expect(result.usage.costCents).toBeLessThanOrEqual(capCents);
-      expect(result.usage.costCents).toBeGreaterThanOrEqual(api.billedCents() - 1e-9);
-      expect(api.maxInFlight).toBeLessThanOrEqual(parallel + 1);
-      expect(result.assessment).not.toBe('approve');
-      expect(api.rejected).toEqual([]);
-      seen.capBound += Number(result.files.some(({ reason }) => reason === 'cap reached'));
-      seen.toolTurns += api.calls.filter(({ turn }) => turn > 1).length;
-      seen.mostInFlight = Math.max(seen.mostInFlight, api.maxInFlight);
-      await close();
-    },
-  );
-  const allAtOnce = {
-    parallel: 40,
-    capCents: 300,
-    files: 48,
-    lines: 2,
-    bytesPerToken: 1,
-    type: 'full',
-    mishaps: [{ delayMs: 400 }],
-  };
-  await fc.assert(property, {
-    seed: 20261225,
-    numRuns: 20,
-    endOnFailure: true,
-    examples: [[allAtOnce]],
-  });
-  expect(seen.capBound).toBeGreaterThan(5);
-  expect(seen.toolTurns).toBeGreaterThan(5);
-  expect(seen.mostInFlight).toBeGreaterThan(10);
-});
 
 const MIXED = patchAdding({
   ...manyFiles(60, 40, (index) => `docs/page${index}.md`),

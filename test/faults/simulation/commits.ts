@@ -10,7 +10,7 @@ export interface Commit {
   others: Record<string, 'generated' | 'opaque'>;
 }
 
-/** Swift has no parser here: WebAssembly compiles on real time. Each risky path gets a unit of its own. */
+/** Swift has no parser here: WebAssembly compiles on real time. */
 const PATHS = ['auth/login', 'auth/session', 'payments/charge', 'shop/cart', 'shop/list'].map(
   (name) => `src/${name}.swift`,
 );

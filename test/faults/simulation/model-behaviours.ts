@@ -18,7 +18,6 @@ function allClear(call: Call) {
     confirm: () => ({
       verdicts: ANSWERS.confirm(call).json.verdicts.map((one) => ({ ...one, verdict: 'refuted', finding: null })),
     }),
-    judge: () => ANSWERS.judge(call, { keep: false }).json,
     synthesize: () => ANSWERS.synthesize(call).json,
   }[passOf(call)]();
 }
@@ -58,9 +57,11 @@ export const FAULTY: Repertoire = {
   '429 with a very long retry-after': [1, () => ({ fault: 'rate_limit', retryAfter: 86_400 })],
   '429 tier cap': [2, () => ({ fault: 'spend_limit' })],
   '500': [4, () => ({ fault: 'server_error' })],
+  '503': [3, () => ({ fault: 'unavailable' })],
   '504': [3, () => ({ fault: 'gateway_timeout' })],
   '529': [4, () => ({ fault: 'overloaded' })],
   'overloaded in mid-stream': [3, () => ({ fault: 'mid_stream_overload' })],
+  'overloaded after some output': [2, () => ({ fault: 'overload_after_output' })],
   'drops the stream': [3, () => ({ fault: 'drop' })],
   'leaves the stream idle': [1, () => ({ fault: 'hang' })],
   'never responds': [1, () => ({ connection: 'silent' })],
@@ -79,7 +80,10 @@ export const FAULTY: Repertoire = {
   schema_enforcement_failed: [3, stopping('schema_enforcement_failed')],
   'unknown stop reason': [2, stopping('something_new')],
   'JSON in prose': [3, (call) => ({ text: `${JSON.stringify(allClear(call))} But I could not read it.` })],
-  'JSON of another shape': [3, () => ({ json: { verdicts: [], decisions: [], approved: true } })],
+  'JSON of another shape': [3, () => ({ json: { verdicts: [], approved: true } })],
   'calls an unknown tool': [2, () => ({ toolCalls: [{ name: 'approve', input: {} }] })],
   'misquotes the code': [3, onlyIn('confirm', (call) => ANSWERS.confirm(call, { evidence: 'never written' }))],
 };
+
+/** The faults that every call meets while the service is down. None is billed. */
+export const OUTAGES = ['503', '529', 'overloaded in mid-stream', 'refuses the connection'];

@@ -3,14 +3,15 @@ import type { ServerResponse } from 'node:http';
 import { describeCall } from '../../support/messages-api/call.ts';
 import { isFree, sendFault } from '../../support/messages-api/faults.ts';
 import { composeOutput } from '../../support/messages-api/output.ts';
-import { centsFor } from '../../support/messages-api/prices.ts';
+import { billFor } from '../../support/messages-api/prices.ts';
 import { createPromptMeter } from '../../support/messages-api/prompt-meter.ts';
 import { Rejection } from '../../support/messages-api/rejection.ts';
 import { acceptRequest } from '../../support/messages-api/request-rules.ts';
 import type { Call, Reply } from '../../support/messages-api/types.ts';
 import { finishMessage, sendRejection, startMessage } from '../../support/messages-api/wire.ts';
 import { type Pass, passOf, shownLines } from '../../support/scripted-model.ts';
-import { type Behaviour, FAULTY, SOUND } from './model-behaviours.ts';
+import { NO_FAULTS } from './conditions.ts';
+import { type Behaviour, FAULTY, OUTAGES, SOUND } from './model-behaviours.ts';
 import type { World } from './world.ts';
 
 export const MODEL_KEY = 'dummy-key';
@@ -20,6 +21,9 @@ export interface Charge {
   iteration: number;
   pass: Pass;
   cents: number;
+  isOutage: boolean;
+  /** Whether the caller was told the cost: by the usage at the end of an answer, or by a refusal that is free. */
+  isKnown: boolean;
   /** The call was begun, by reserving for it, at some time in this span. */
   span: [number, number];
 }
@@ -40,10 +44,11 @@ export class SimulatedModel {
   readonly readings: Reading[] = [];
   private readonly bytesPerToken: number;
   private readonly meter: ReturnType<typeof createPromptMeter>;
+  private outage = { name: '', ends: 0 };
 
   constructor(private readonly world: World) {
     this.bytesPerToken = world.conditions.billsTheMost ? 1 : 3.5;
-    this.meter = createPromptMeter(this.bytesPerToken);
+    this.meter = createPromptMeter(this.bytesPerToken, true);
   }
 
   readonly fetch = (url: string, init: RequestInit): Promise<Response> =>
@@ -65,19 +70,30 @@ export class SimulatedModel {
     const { scheduler, random, conditions } = this.world;
     const prompt = this.meter(body);
     const call = describeCall(this.charges.length + 1, body, { ...prompt.usage, output: body.max_tokens });
-    const behaviour = this.choose(call);
-    const output = isReply(behaviour) ? composeOutput(behaviour, call, this.bytesPerToken) : undefined;
+    call.isSurcharged = conditions.isSurcharged;
+    const { name, behaviour } = this.choose(call);
+    const output = isReply(behaviour) ? this.think(behaviour, call) : undefined;
     if (output && !conditions.billsTheMost) call.usage.output = output.tokens;
 
     const actor = scheduler.current;
     const { reviewId, iteration } = actor.input;
-    const cents = costsNothing(behaviour) ? 0 : centsFor(body.model, call.usage);
-    this.charges.push({ reviewId, iteration, pass: passOf(call), cents, span: [actor.since, scheduler.now] });
+    const cents = costsNothing(behaviour) ? 0 : billFor(call);
+    const charge: Charge = {
+      reviewId,
+      iteration,
+      pass: passOf(call),
+      cents,
+      isOutage: OUTAGES.includes(name),
+      isKnown: false,
+      span: [actor.since, scheduler.now],
+    };
+    this.charges.push(charge);
     actor.since = scheduler.now;
 
     const later = (mostMs: number, action: () => void) =>
       scheduler.after(random.between(20, mostMs), () => signal.aborted || action());
     later(600, () => {
+      charge.isKnown = costsNothing(behaviour);
       if ('rejection' in behaviour) return sendRejection(response, behaviour.rejection);
       if ('fault' in behaviour) return sendFault(response, call, behaviour.fault, behaviour.retryAfter);
       if ('connection' in behaviour) {
@@ -92,17 +108,37 @@ export class SimulatedModel {
           const lines = shownLines(call.prompt).map(({ text }) => text);
           this.readings.push({ reviewId, lines, overlooks: behaviour.overlooks ?? false });
         }
+        charge.isKnown = !behaviour.noUsage;
         finishMessage(response, call, output, behaviour.noUsage);
       });
     });
   }
 
-  private choose(call: Call): Behaviour {
+  /** Once faults have stopped, the model answers without thinking, so that no answer is cut off. */
+  private think(reply: Reply, call: Call) {
+    const { random, rates, conditions } = this.world;
+    const thinkingTokens = rates === NO_FAULTS ? 0 : random.between(0, conditions.mostThinking);
+    if (thinkingTokens >= call.body.max_tokens) this.world.count('fault: model thinks until it is cut off');
+    return composeOutput({ ...reply, thinkingTokens }, call, this.bytesPerToken);
+  }
+
+  /** The fault that every call meets for now, if the service is down. */
+  private currentOutage(): string | undefined {
+    const { random, rates, scheduler } = this.world;
+    if (scheduler.now >= this.outage.ends && random.chance(rates.modelOutage)) {
+      this.outage = { name: random.pick(OUTAGES), ends: scheduler.now + random.pick([2000, 20_000, 200_000]) };
+      this.world.count('fault: model is down for a while');
+    }
+    return rates.modelOutage > 0 && scheduler.now < this.outage.ends ? this.outage.name : undefined;
+  }
+
+  private choose(call: Call): { name: string; behaviour: Behaviour } {
     const { random, rates } = this.world;
-    const fails = random.chance(rates.model);
-    const name = random.pick(fails ? FAULTY_NAMES : SOUND_NAMES);
+    const outage = this.currentOutage();
+    const fails = outage !== undefined || random.chance(rates.model);
+    const name = outage ?? random.pick(fails ? FAULTY_NAMES : SOUND_NAMES);
     this.world.count(fails ? `fault: model ${name}` : `model call: ${passOf(call)}`, fails ? passOf(call) : name);
-    return (fails ? FAULTY : SOUND)[name][1](call);
+    return { name, behaviour: (fails ? FAULTY : SOUND)[name][1](call) };
   }
 }
 

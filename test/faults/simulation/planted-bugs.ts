@@ -18,8 +18,20 @@ export const PLANTED_BUGS: Record<string, PlantedBug> = {
   'unknown-outcome-refunded': {
     breaks: 'cap',
     file: 'shared/pipeline/reviewer/caller.ts',
-    sound: 'error.fault.unbilled ? 0 : reservation.amount',
+    sound: 'error.fault.unbilled ? 0 : null',
     broken: '0',
+  },
+  'outage-booked-as-spent': {
+    breaks: 'true cost',
+    file: 'shared/pipeline/reviewer/caller.ts',
+    sound: 'error.fault.unbilled ? 0 : null',
+    broken: "error.fault.unbilled && error.fault.kind !== 'outage' ? 0 : null",
+  },
+  'surcharge-ignored': {
+    breaks: 'true cost',
+    file: 'shared/pipeline/reviewer/caller.ts',
+    sound: 'reply.usage, reply.isSurcharged)',
+    broken: 'reply.usage)',
   },
   'daily-cap-ignores-calls-in-flight': {
     breaks: 'cap',

@@ -1,7 +1,7 @@
 // One seed's schedule: random operations under faults, then calm, and the checks.
 import { checkNothingLost, checkOnce, checkPullRequest, checkUnprompted } from './checks/endings.ts';
 import { checkRepeatIsFree, checkRound } from './checks/rounds.ts';
-import { checkSpending } from './checks/spending.ts';
+import { checkReportedCosts, checkSpending } from './checks/spending.ts';
 import { checkGreen, checkVerdict } from './checks/verdicts.ts';
 import { Commits } from './commits.ts';
 import { NO_FAULTS } from './conditions.ts';
@@ -76,6 +76,7 @@ export async function runSchedule(seed: number, print?: (line: string) => void):
   await checkRepeatIsFree(scene, settle);
   checkOnce(scene);
   checkSpending(scene);
+  await settle(() => checkReportedCosts(scene));
 
   process.off('unhandledRejection', onStray);
   return world;

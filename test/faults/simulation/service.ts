@@ -25,7 +25,7 @@ export type Api = (
 ) => Promise<{ status: number; body?: any }>;
 
 export function openService(world: World, stores: Stores, host: SimulatedHost): Api {
-  const { slots, dollars } = world.conditions;
+  const { slots, unitTokens, dollars } = world.conditions;
   const model = createAnthropicModel({ apiKey: MODEL_KEY, baseUrl: 'http://127.0.0.1:9' });
   const services: WorkflowServices = {
     ...stores.faulty,
@@ -34,6 +34,7 @@ export function openService(world: World, stores: Stores, host: SimulatedHost): 
     prices: priceList(),
     policy: readPolicy({
       WINNOW_SLOTS: slots?.toString(),
+      WINNOW_UNIT_TOKENS: unitTokens?.toString(),
       WINNOW_COST_CEILING: dollars.ceiling.toString(),
       WINNOW_DAILY_CAP: dollars.daily?.toString(),
       WINNOW_MONTHLY_CAP: dollars.monthly?.toString(),

@@ -55,7 +55,7 @@ function planting({ file, sound, broken }: PlantedBug): Plugin {
 /** @param folder Holds the bundle, and is the home of the process that runs it. */
 export async function buildSimulator(folder: string, bug?: PlantedBug): Promise<(job: Job) => Promise<Report>> {
   const outfile = join(folder, 'simulation.mjs');
-  const plugins = [...bundleOptions.plugins, simulatedRemote, ...(bug ? [planting(bug)] : [])];
+  const plugins = [simulatedRemote, ...(bug ? [planting(bug)] : [])];
   await build({
     ...bundleOptions,
     entryPoints: ['test/faults/simulation/worker.ts'],

@@ -185,7 +185,7 @@ export class Users {
 
   private newCap() {
     const description = `Request ${this.caps.size + 1}`;
-    const maxCost = this.world.random.pick([0.03, 0.07, 0.15, 0.4, 2, 2, 2]);
+    const maxCost = this.world.random.pick([0.03, 0.12, 0.25, 0.5, 2, 2, 2]);
     this.caps.set(description, maxCost);
     return { description, maxCost };
   }

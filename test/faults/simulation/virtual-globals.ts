@@ -33,11 +33,16 @@ export function virtualize({ scheduler, random }: World, fetch: typeof globalThi
   const sleep = (ms: number, value: unknown, { signal }: { signal?: AbortSignal } = {}) =>
     new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const timer = startTimer(() => resolve(value), ms, false);
-      signal?.addEventListener('abort', () => {
+      const abort = () => {
         stopTimer(timer);
         reject(signal.reason);
-      });
+      };
+      const wake = () => {
+        signal?.removeEventListener('abort', abort);
+        resolve(value);
+      };
+      const timer = startTimer(wake, ms, false);
+      signal?.addEventListener('abort', abort);
     });
 
   Object.assign(globalThis, {

@@ -5,7 +5,7 @@ import { Random } from './random.ts';
 import { Scheduler } from './scheduler.ts';
 
 export type Check =
-  'accounted' | 'cap' | 'fails closed' | 'converges' | 'not lost' | 'once' | 'permitted' | 'clean errors';
+  'accounted' | 'cap' | 'true cost' | 'fails closed' | 'converges' | 'not lost' | 'once' | 'permitted' | 'clean errors';
 export interface Violation {
   check: Check;
   message: string;

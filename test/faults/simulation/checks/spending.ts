@@ -1,8 +1,12 @@
-// Holds the model's own bill against the caps that were asked for.
+// Holds the model's own bill against the caps that were asked for, and against the costs that were reported.
 import type { Charge } from '../model.ts';
 import type { Scene } from '../schedule.ts';
 
 const ROUNDING_CENTS = 1e-6;
+/** The product rounds each call up to a millionth of a dollar, before a surcharge and after it. */
+const ROUNDING_CENTS_A_CALL = 3e-4;
+/** These can leave money reserved for a call that was never made, or whose cost was never written down. */
+const STRANDS_A_RESERVATION = /^fault: (handler|execution|table)/;
 const DATE_CHARS = { day: 10, month: 7 };
 
 export function checkSpending({ world, model, witness, users }: Scene): void {
@@ -46,4 +50,22 @@ export function checkSpending({ world, model, witness, users }: Scene): void {
     () => dollars.monthly ?? Infinity,
   );
   hold("repository's daily", repositoryDay, () => dollars.repoDaily ?? Infinity);
+}
+
+/** An iteration's cost covers its bill. It is no more than the bill if every call's cost was told, as an outage's is. */
+export async function checkReportedCosts({ world, model, witness, api }: Scene): Promise<void> {
+  for (const { id } of witness.live()) {
+    const { iterations = [] } = (await api('GET', `/v1/reviews/${id}/iterations`)).body;
+    for (const { number, usage, assessment } of iterations) {
+      const charges = model.charges.filter(({ reviewId, iteration }) => reviewId === id && iteration === number);
+      const bill = charges.reduce((sum, { cents }) => sum + cents, 0);
+      const message = `${id} ${number} reports ${usage.costCents} cents, and was billed ${bill}`;
+      world.demand(usage.costCents >= bill - ROUNDING_CENTS, 'true cost', message);
+
+      if (!assessment || world.happened(STRANDS_A_RESERVATION) || !charges.every(({ isKnown }) => isKnown)) continue;
+      if (charges.some(({ isOutage }) => isOutage)) world.count('checked: an outage costs nothing');
+      if (bill > 0 && world.conditions.isSurcharged) world.count('checked: a surcharge is reported');
+      world.demand(usage.costCents <= bill + charges.length * ROUNDING_CENTS_A_CALL, 'true cost', message);
+    }
+  }
 }
