@@ -93,6 +93,7 @@ function read(call: Call, draw: Draw) {
       changed: [],
     })),
     overview: 'Reworks how input is handled, and brings the callers and their tests into line.',
+    patterns: [],
   };
 }
 
