@@ -38,8 +38,8 @@ test.each([
   expect(callsTo('read')).toHaveLength(2);
 });
 
-test('a rebase costs nothing, and the issue and its fix follow their lines', async () => {
-  const base = sourceOf('a', 30);
+test('a rebase that leaves the code nearby alone costs nothing, and the issue and its fix follow their lines', async () => {
+  const base = sourceOf('a', 60);
   const repository = createBranch({ 'a.ts': base }, { 'a.ts': `${base}BUG\n` });
   const { review, api } = await openHarness({
     answer: scripted({ confirm: (call) => ANSWERS.confirm(call, { replacement: 'mended' }) }),
@@ -52,7 +52,7 @@ test('a rebase costs nothing, and the issue and its fix follow their lines', asy
   repository.git('rebase', '-q', 'main', 'feature');
 
   expect((await review(repository)).result.issues).toMatchObject([
-    { id: before.id, startLine: 33, fix: { startLine: 33, endLine: 33 } },
+    { id: before.id, startLine: 63, fix: { startLine: 63, endLine: 63 } },
   ]);
   expect(api.calls).toHaveLength(calls);
 });
