@@ -15,9 +15,11 @@ const NASTY = `x\x1b]0;title\x07\r${HIDDEN} ${COMMANDS}FORGED`;
 const UNSAFE_CHARACTER = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u;
 const CI_COMMAND = /##\w*\[|^\s*::(?:error|stop-commands|notice)/im;
 
+const patterns = [{ text: NASTY, domain: NASTY }];
 const parrot = scripted({
+  read: (call) => ({ json: { ...ANSWERS.read(call).json, overview: NASTY, patterns } }),
   confirm: (call) => ANSWERS.confirm(call, { title: NASTY, body: NASTY, replacement: NASTY }),
-  synthesize: (call) => ANSWERS.synthesize(call, { summary: NASTY, patterns: [{ text: NASTY, domain: NASTY }] }),
+  synthesize: (call) => ANSWERS.synthesize(call, { summary: NASTY, patterns }),
 });
 
 let repository;
