@@ -99,7 +99,9 @@ export function iterationBudget(row: StoredRow<Ledger>, spender: Spender, accoun
         const ruling = rule(ledger, claim, Date.now(), stalled);
         if (ruling.kind === 'deny') return 'cap';
         const taken = ruling.kind === 'grant' && (await take(claim, ruling, stalled));
-        if (taken) return taken;
+        // A daily or monthly cap may still pay for a shorter answer.
+        if (typeof taken === 'string' && claim.maxTokens > claim.leastTokens) claim.maxTokens = claim.leastTokens;
+        else if (taken) return taken;
         await sleep(pause * (0.5 + Math.random()));
       }
     },

@@ -135,3 +135,8 @@ describe('when the cap will pay for no further call', () => {
     expect((await review(guarded)).result.issues).toMatchObject([{ status: 'fixed' }]);
   });
 });
+
+test('a daily cap that pays only for the shortest answer is put to use', async () => {
+  const { review } = await openHarness({ env: { WINNOW_DAILY_CAP: '0.15' } });
+  expect((await review(patchAdding({ 'a.ts': 'fine()' }))).state).toBe('approved');
+});

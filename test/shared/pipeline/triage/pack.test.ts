@@ -14,10 +14,10 @@ describe('packUnits', () => {
     expect(pathsIn(packUnits([piece('z/1'), piece('a/1'), piece('m/1')], 9000))).toEqual([['z/1', 'a/1', 'm/1']]);
   });
 
-  test('keeps neighbours together, and gives a large piece its own unit', () => {
+  test('fills units in order of risk, and gives a large piece its own unit', () => {
     const pieces = [piece('b/0', 2400), piece('b/1'), piece('a/1'), piece('c/1'), piece('a/2'), piece('b/2')];
 
-    expect(pathsIn(packUnits(pieces, 2500))).toEqual([['b/0'], ['b/1', 'b/2'], ['a/1', 'a/2'], ['c/1']]);
+    expect(pathsIn(packUnits(pieces, 2500))).toEqual([['b/0'], ['b/1', 'a/1'], ['c/1', 'a/2'], ['b/2']]);
   });
 
   test.each([
