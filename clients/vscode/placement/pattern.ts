@@ -49,7 +49,7 @@ export function splitLines(text: string): string[] {
   return text.split('\n').map(bare);
 }
 
-const isClipped = (text: string): boolean => text.length > CLIPPED_AT && text.endsWith('…');
+const isClipped = (text: string): boolean => text.length >= CLIPPED_AT && text.endsWith('…');
 
 /** Whether the excerpt has the line in full. */
 export function isWhole(text: string): boolean {
