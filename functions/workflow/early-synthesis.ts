@@ -23,7 +23,7 @@ export async function shareReading(
     blobs.get('plan'),
     pMap(noted.needs.keys(), (index) => blobs.get(`reading-${index}`), { concurrency: 32 }),
   ]);
-  if (plan.setAside === null || !readings.flat().some(({ suspected }) => suspected)) return;
+  if (plan.setAside === 0 || !readings.flat().some(({ suspected }) => suspected)) return;
   const input = synthesisInput(plan, readings);
   const isAnswered = await withReviewer(services, running, 'synthesis', (reviewer) =>
     askEarly(reviewer, input, { cache, reviewId: review.id }),

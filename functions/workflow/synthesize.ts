@@ -72,14 +72,13 @@ async function makeResult(services: WorkflowServices, running: RunningIteration,
   const outcomes = await unitResults(blobs, plan);
   const gathered = gather({ ...plan, files }, outcomes);
   const finish = async (reviewer?: Reviewer): Promise<{ synthesis: Synthesis | undefined; round: FinishedRound }> => {
-    const synthesis =
-      reviewer && plan.setAside !== null
-        ? await askModel(reviewer, synthesisInput(plan, outcomes), gathered.findings, {
-            cache,
-            reviewId: review.id,
-            overviewKey: plan.overviewKey,
-          })
-        : undefined;
+    const synthesis = reviewer
+      ? await askModel(reviewer, synthesisInput(plan, outcomes), gathered.findings, {
+          cache,
+          reviewId: review.id,
+          overviewKey: plan.overviewKey,
+        })
+      : undefined;
     const { findings } = synthesis ?? gathered;
     const viewed = new Set(plan.files.flatMap(({ path, view }) => (view ? path : [])));
     const code = await openCode(

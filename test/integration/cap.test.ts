@@ -20,7 +20,6 @@ test.each([1, 5, 40])('a $0.30 cap is put to use, riskiest files first, with %i 
   expect(read.filter((file) => file.class === 'critical')).toHaveLength(2);
   expect(read.filter((file) => file.class === 'minor')).toEqual([]);
   expect(result).toMatchObject({ assessment: 'needs_discussion', complete: false });
-  expect(result.notes.join()).toContain('cap is too small');
 });
 
 test('a $0.20 cap reads the critical files even when every call bills all of max_tokens', async () => {

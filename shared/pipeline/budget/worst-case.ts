@@ -11,8 +11,10 @@ export interface PromptBound {
 
 /** Room for the instructions that the service adds for tools and structured output. */
 export const SERVICE_TOKENS = 1000;
-/** Thinking counts toward `max_tokens`, so with less than this the money may buy an answer that is cut off. */
-export const LEAST_OUTPUT_TOKENS = 8000;
+/** Thinking counts toward `max_tokens`, so with less room than this the money may buy an answer that is cut off. */
+export const THINKING_TOKENS = 6500;
+/** With an answer of ordinary length. */
+export const LEAST_OUTPUT_TOKENS = THINKING_TOKENS + 1500;
 /** For estimates only: thinking plus a short answer. */
 export const TYPICAL_OUTPUT_TOKENS = 3500;
 

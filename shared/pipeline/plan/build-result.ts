@@ -17,9 +17,6 @@ export interface Gathered extends Pick<SynthesisInput, 'files' | 'edits'>, Raise
   costToFinishCents: number | null;
 }
 
-const SUMMARISED_IN_CODE =
-  'The cap is too small for a model to look across files and write the summary, so the summary only counts.';
-
 /** Joins the checks and every piece's result, in an order that does not depend on which were recalled. */
 export function gather(plan: Plan, outcomes: PieceResult[][]): Gathered {
   const results = [...plan.recalled, ...outcomes.flat()];
@@ -61,7 +58,6 @@ export function buildResult({ plan, gathered, synthesis, round, model, usage }: 
   const notes = [
     ...plan.notes,
     ...round.notes,
-    ...(gathered.anyRead && plan.setAside === null ? [SUMMARISED_IN_CODE] : []),
     ...(synthesis?.unfinished
       ? [`The check across files did not finish (${synthesis.unfinished.reason}), so the review is incomplete.`]
       : []),

@@ -14,7 +14,7 @@ export function openingLedger({ plan, brief, units }: PlannedReview, parallel: n
   const filesTotal = plan.files.length;
   return openLedger({
     cap: plan.cap,
-    setAside: plan.setAside ?? 0,
+    setAside: plan.setAside,
     needs: units.map(({ pieces }) => worstCase(price, boundOf(promptFor('read', brief, pieces)), LEAST_OUTPUT_TOKENS)),
     coldUntil: saving >= WORTH_A_WARM_UP ? now + WARM_UP_MS : 0,
     filesDone: units.reduce((done, { filesEnded }) => done - filesEnded, filesTotal),

@@ -165,7 +165,8 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
     ...triaged.notes,
     ...past.notes,
   ];
-  const setAside = chosen.size > 0 && !isWhole ? synthesisShare(brief, chosen.size, cap) : 0;
+  const isSynthesized = chosen.size > 0 && !isWhole;
+  const setAside = isSynthesized ? synthesisShare(brief, chosen.size, cap) : 0;
   return {
     plan: {
       files: withSignOffs(
@@ -187,7 +188,7 @@ export async function planReview(input: PlanInput): Promise<PlannedReview> {
         price: brief.price,
         parallel: options.parallel ?? DEFAULT_PARALLEL,
         units: units.map(({ pieces }) => unitLoad(brief, pieces)),
-        synthesis: setAside ? synthesisLoad(brief, chosen.size) : null,
+        synthesis: isSynthesized ? synthesisLoad(brief, chosen.size) : null,
         calibration: (await input.calibrationOf?.(model)) ?? UNCALIBRATED,
       },
       usesModel: chosen.size > 0,

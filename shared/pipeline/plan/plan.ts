@@ -32,8 +32,8 @@ export interface Plan {
   usesModel: boolean;
   /** In micro-dollars. */
   cap: number;
-  /** What is kept for synthesis; null when it would take too much of the cap, so code summarises. */
-  setAside: number | null;
+  /** What is kept for synthesis. */
+  setAside: number;
   /** Set if one call reads, or has read, the whole change. The cache then holds its overview under this key. */
   overviewKey?: string | undefined;
 }

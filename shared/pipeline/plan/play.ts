@@ -28,7 +28,7 @@ function reservationFor(price: Price, call: TokenUsage, counted: number): number
 
 export function play(workload: Workload, { cap, setAside }: Limits, draw: Draw): Play {
   const { price, parallel, units, synthesis, calibration } = workload;
-  const room = cap - (setAside ?? 0);
+  const room = cap - setAside;
   const total: Play = { calls: 0, inputTokens: 0, cost: 0, seconds: 0, roomNeeded: 0, isCutShort: false };
   let busySeconds = 0;
   const pay = (call: TokenUsage, limit: number): void => {

@@ -46,12 +46,12 @@ export function quote(planned: PlannedReview): Quote {
 function likelyUnread({ plan, brief, units }: PlannedReview): Piece[] {
   const costOf = (pieces: Piece[]): number => meanCost(plan.workload, unitLoad(brief, pieces));
   const packs = units.map(({ pieces }) => pieces);
-  return rehearse(brief, packs, plan.cap - (plan.setAside ?? 0), costOf).unread;
+  return rehearse(brief, packs, plan.cap - plan.setAside, costOf).unread;
 }
 
 function capNote({ workload, setAside }: Plan, willEnd: boolean): string {
   const { cost, roomNeeded } = forecast(workload);
-  const enough = describeMicro(roomNeeded + (setAside ?? 0));
+  const enough = describeMicro(roomNeeded + setAside);
   return `The cap ${willEnd ? 'would' : 'may'} end this review early. The whole would cost about ${describeMicro(cost)}, and a cap of ${enough} should be enough.`;
 }
 

@@ -30,7 +30,7 @@ export async function tryFolding(input: {
   const chars = totalSize(readable.flatMap(({ pieces }) => pieces));
   if (edited.length < 3 || (edited.length < MANY_FILES && chars < MANY_CHARS)) return undefined;
 
-  const room = cap - (synthesisShare(brief, readable.length, cap) ?? 0);
+  const room = cap - synthesisShare(brief, readable.length, cap);
   return fold(readable, plain, tree, {
     canReadPlainly(pieces) {
       // Rehearsing renders every prompt, which a huge change has no memory to spare for.

@@ -63,15 +63,17 @@ export class Caller {
   async call({ prompt, ...claim }: Call): Promise<{ reply: ModelReply; maxTokens: number }> {
     const { budget, price, signal, retryDelayMs } = this.options;
     const failures = { transient: 0, outage: 0, rate_limit: 0, permanent: 0 };
+    let billedFault: string | undefined;
     for (;;) {
       const reservation = await budget.reserve({ ...claim, price }, signal);
-      if (typeof reservation === 'string') throw new Unanswered(unread(reservation));
+      if (typeof reservation === 'string') throw new Unanswered(unread(reservation, billedFault));
       const outcome = await this.send(prompt(reservation.isLast), reservation);
       if (!(outcome instanceof ModelError)) return { reply: outcome, maxTokens: reservation.maxTokens };
 
       signal.throwIfAborted();
       const { kind, retryAfterMs = 0 } = outcome.fault;
       if (kind === 'setup') throw new WinnowError('model_setup', outcome.message);
+      if (!outcome.fault.unbilled) billedFault = `it was used up by failed calls (${outcome.message})`;
       const { attempts, code } = RETRIES[kind];
       if (++failures[kind] === attempts || retryAfterMs > CALL_TIMEOUT_MS) {
         const detail = kind === 'outage' ? outcome.message : undefined;

@@ -1,6 +1,7 @@
 // One conversation checks each candidate against the code and weighs it. Its evidence is checked against the diff.
 import type { Hunk } from '../../core/diff/file-diff.ts';
 import { type Finding, isBlocking, type ToolRead } from '../../core/review/issue.ts';
+import { THINKING_TOKENS } from '../budget/worst-case.ts';
 import type { PastIssue } from '../memory/recall/recall.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { type Candidate, ConfirmAnswer, numbersEach } from './answers.ts';
@@ -16,6 +17,8 @@ import { surroundings } from './surroundings.ts';
 import { MAX_BODY_CHARS, MAX_TITLE_CHARS, tidy } from './tidy.ts';
 import { runAndRecord } from './tool-reads.ts';
 import { toolDefinitions } from './tools.ts';
+
+const TOKENS_OF_A_VERDICT = 300;
 
 export interface Checked {
   candidate: Candidate;
@@ -63,6 +66,7 @@ export async function confirm(
   ];
   const prompt = { ...promptFor('confirm', brief, pieces, material), tools: toolDefinitions(brief.hasSnapshot) };
   const conversation = new Conversation(caller, prompt, {
+    leastTokens: THINKING_TOKENS + TOKENS_OF_A_VERDICT * candidates.length,
     needs: Math.max(0, ...candidates.map(({ needs = 0 }) => needs)),
     runTools: (calls) => runAndRecord(calls, sources, reads),
   });

@@ -69,7 +69,7 @@ export function promptFor(pass: Pass, brief: Brief, pieces: Piece[], material: s
   const nested = new Map(
     pieces.flatMap(({ path }) => ruleFilesFor(brief.ruleFiles, path)).map((file) => [file.text, file]),
   );
-  const others = (pass === 'synthesize' ? [] : (brief.changedPaths ?? [])).filter(
+  const others = (pass === 'read' ? (brief.changedPaths ?? []) : []).filter(
     (other) => !pieces.some(({ path }) => path === other),
   );
   const system = paragraphs([

@@ -2,7 +2,7 @@ import { lineNumberOn, numberLines, type Side } from '../../core/diff/file-diff.
 import type { ToolRead } from '../../core/review/issue.ts';
 import { isBlocking } from '../../core/review/issue.ts';
 import { unread } from '../../core/review/unread.ts';
-import { LEAST_OUTPUT_TOKENS } from '../budget/worst-case.ts';
+import { CHARS_PER_TOKEN, LEAST_OUTPUT_TOKENS, THINKING_TOKENS } from '../budget/worst-case.ts';
 import type { Piece } from '../triage/pieces/piece.ts';
 import { type Candidate, ReadAnswer } from './answers.ts';
 import { Unanswered } from './caller.ts';
@@ -26,9 +26,7 @@ export interface Keeper {
 const MAX_SUMMARY_CHARS = 500;
 const MAX_OVERVIEW_CHARS = 1000;
 const MAX_NAMES = 10;
-const TOKENS_OF_A_SUMMARY = 50;
-/** The summaries of this many files fit in the least that any call is allowed. */
-const SUMMARIES_IN_LEAST = 30;
+const CHARS_OF_A_SUMMARY = 130;
 
 export function halves<T>(items: T[]): [T[], T[]] {
   const middle = Math.ceil(items.length / 2);
@@ -130,7 +128,8 @@ async function read({ brief, caller }: Reviewer, all: Piece[], keep: Keeper): Pr
   const known = all.flatMap((piece) => piece.candidates ?? []);
   if (pieces.length === 0) return { candidates: known, summaries };
 
-  const leastTokens = LEAST_OUTPUT_TOKENS + TOKENS_OF_A_SUMMARY * Math.max(0, pieces.length - SUMMARIES_IN_LEAST);
+  const summaryChars = pieces.reduce((sum, { path }) => sum + path.length + CHARS_OF_A_SUMMARY, 0);
+  const leastTokens = Math.max(LEAST_OUTPUT_TOKENS, THINKING_TOKENS + Math.ceil(summaryChars / CHARS_PER_TOKEN));
   const conversation = new Conversation(caller, promptFor('read', brief, pieces), { leastTokens });
   const resolve = (named: string): string | undefined =>
     (pieces.find(({ path }) => path === named) ?? pieces.find(({ oldPath }) => oldPath === named))?.path;

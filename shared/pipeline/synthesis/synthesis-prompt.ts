@@ -37,12 +37,12 @@ function materialBytes(filesChosen: number): number {
   return Math.min(5000 + 500 * filesChosen, 20_000);
 }
 
-/** The worst case of the synthesis call, in micro-dollars; null if that is too much of the cap. */
-export function synthesisShare(brief: Brief, filesChosen: number, cap: number): number | null {
+/** The worst case of the synthesis call, in micro-dollars; nothing if that is too much of the cap. It then lives on what is left, or waits for the next round. */
+export function synthesisShare(brief: Brief, filesChosen: number, cap: number): number {
   const { input, cacheWrite } = boundOf(promptFor('synthesize', brief, []));
   const bound = { input: input + materialBytes(filesChosen) + FRAMING_BYTES, cacheWrite };
   const share = worstCase(brief.price, bound, LEAST_OUTPUT_TOKENS);
-  return share > cap * LARGEST_SHARE_OF_CAP ? null : share;
+  return share > cap * LARGEST_SHARE_OF_CAP ? 0 : share;
 }
 
 /** Holds no line numbers, so that a rebase leaves it unchanged and its cached answer valid. */

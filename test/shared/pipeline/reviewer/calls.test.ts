@@ -140,3 +140,18 @@ test('a daily cap that pays only for the shortest answer is put to use', async (
   const { review } = await openHarness({ env: { WINNOW_DAILY_CAP: '0.15' } });
   expect((await review(patchAdding({ 'a.ts': 'fine()' }))).state).toBe('approved');
 });
+
+test('a cap that cannot pay for the check across files leaves the review incomplete, for the next round', async () => {
+  const { review, callsTo } = await openHarness({ env: APART, billAllOutput: true });
+  const patch = patchAdding({ 'a.ts': 'first()', 'b.ts': 'second()' });
+  const { result } = await review(patch, { maxCost: 0.25 });
+  expect(result).toMatchObject({ filesReviewed: 2, complete: false, assessment: 'needs_discussion' });
+  expect((await review(patch, { maxCost: 0.25 })).state).toBe('approved');
+  expect([callsTo('read').length, callsTo('synthesize').length]).toEqual([2, 1]);
+});
+
+test('a cap that failed calls have used up says so', async () => {
+  const { review } = await openHarness({ answer: () => ({ fault: 'server_error' }) });
+  const { result } = await review(patchAdding({ 'a.ts': 'first()' }), { maxCost: 0.25 });
+  expect(result.files[0].reason).toContain('server error 500');
+});
