@@ -53,6 +53,9 @@ export function samplePatch(...paths: string[]): string {
   return patch;
 }
 
+const SUMMARY =
+  'Adds percentage coupons to the checkout and moves the reports to `telemetry/logger.js`. The checkout now undercharges, ignores declined payments and trusts the coupon code.';
+
 export const sampleModel = scripted({
   read(call) {
     const { json } = ANSWERS.read(call);
@@ -63,9 +66,7 @@ export const sampleModel = scripted({
       json.candidates.push({ path, line, title, severity, category, concern: title });
     }
     if (!call.prompt.includes('<file path="src/cart.js"')) return { json };
-    const overview =
-      'Adds percentage coupons to the checkout and moves the reports to `telemetry/logger.js`. The checkout now undercharges, ignores declined payments and trusts the coupon code.';
-    return { json: { ...json, overview, patterns: [{ text: PATTERN, domain: 'database' }] } };
+    return { json: { ...json, overview: SUMMARY, patterns: [{ text: PATTERN, domain: 'database' }] } };
   },
   confirm(call) {
     const candidates = listed('candidates', call.prompt);
@@ -79,4 +80,8 @@ export const sampleModel = scripted({
     });
     return { json: { verdicts } };
   },
+  synthesize: (call) =>
+    call.prompt.includes('src/cart.js')
+      ? ANSWERS.synthesize(call, { summary: SUMMARY, patterns: [{ text: PATTERN, domain: 'database' }] })
+      : undefined,
 });

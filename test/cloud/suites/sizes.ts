@@ -84,7 +84,7 @@ export function sizeSuite(cloud) {
   test('all 20,000 are read in nearly 1,000 units on the interpreter, which enforces the same limits', async () => {
     const calls = [];
     const { review, states, api, faults } = await openHarness({
-      env: { WINNOW_SLOTS: '10', WINNOW_DAILY_CAP: '50', WINNOW_MONTHLY_CAP: '500', WINNOW_UNIT_TOKENS: '1200' },
+      env: { WINNOW_SLOTS: '10', WINNOW_DAILY_CAP: '50', WINNOW_MONTHLY_CAP: '500', WINNOW_UNIT_TOKENS: '2600' },
       adapt: (services) => ({ ...services, ...countingStorage(services, calls) }),
     });
     const { state, result } = await review(largePatch(MAX_FILES, 1), { maxCost: 40 });
